@@ -12,3 +12,9 @@ let hasSignBit (x: float) : bool = Prim.reinterpret x < 0L
 
 /// Whether the integer `narrowed` has the value of the `wide` that it was converted from.
 let keepsValue (wide: int64) (narrowed: 'a) : bool = Prim.convert narrowed = wide
+
+/// The bits of an integer, extended with zeros.
+let unsignedBits (x: 'a) : uint64 =
+    if Prim.sameType x 0 then Prim.convert x &&& 0xFFFFFFFFUL
+    elif Prim.sameType x 0s then Prim.convert x &&& 0xFFFFUL
+    else Prim.convert x

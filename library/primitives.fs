@@ -43,14 +43,8 @@ let greatest (count: int) (element: int -> 'a) : 'a = primitive "greatest"
 /// The first of `count` numbers, until a lesser one comes. Unspecified if there are none.
 let least (count: int) (element: int -> 'a) : 'a = primitive "least"
 
-/// The two-dimensional array of these rows. Each has `width` elements; there may be no rows.
-let grid (width: int) (rows: 'a[][]) : 'a[,] = primitive "grid"
-
-/// The rows of a two-dimensional array, to be read.
-let gridRows (m: 'a[,]) : 'a[][] = primitive "gridRows"
-
-/// The width of a two-dimensional array, even one with no rows.
-let gridWidth (m: 'a[,]) : int = primitive "gridWidth"
+/// The `max` of `count` floats and negative infinity, so NaN if any of them is.
+let maximum (count: int) (element: int -> float) : float = primitive "maximum"
 
 // Structural comparison
 
@@ -121,9 +115,6 @@ let OutOfBounds = 1
 let ShapeMismatch = 2
 
 [<Literal>]
-let DivideByZero = 3
-
-[<Literal>]
 let Failed = 4
 
 /// Fails unless `condition` holds. `status` and `message` are constants, and `{0}` and `{1}` in
@@ -150,7 +141,7 @@ let writeBytes (stream: int) (bytes: byte[]) : unit = primitive "writeBytes"
 /// A handle to read the file by, or zero if it cannot be opened.
 let openFile (path: string) : int64 = primitive "openFile"
 
-/// The next byte of a file, or -1 at its end.
+/// The next byte of a file, or -1 at its end, or -2 if reading failed.
 let readByte (file: int64) : int = primitive "readByte"
 
 let closeFile (file: int64) : unit = primitive "closeFile"

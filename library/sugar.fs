@@ -1,5 +1,21 @@
-/// What slices, ranges and comprehensions stand for.
+/// What slices, ranges, comprehensions and built-in members stand for.
 module internal Sugar
+
+/// `text.Length`, which counts UTF-16 units, as .NET does.
+[<DontInline>]
+let textLength (text: string) : int =
+    let mutable length = 0
+    let mutable index = 0
+    while Prim.textByte text index <> 0uy do
+        let code = Prim.textByte text index
+        if code >= 0xF0uy then length <- length + 2
+        elif code < 0x80uy || code >= 0xC0uy then length <- length + 1
+        index <- index + 1
+    length
+
+/// `[| for x in xs -> element x |]`
+let mapArray (xs: 'a[]) (element: 'a -> 'b) : 'b[] =
+    Prim.build xs.Length (fun i -> element (Prim.item xs i))
 
 // Slices include both ends and are clamped to the array.
 
@@ -23,23 +39,38 @@ let sliceFrom (xs: 'a[]) (first: int) : 'a[] =
 let sliceTo (xs: 'a[]) (last: int) : 'a[] =
     Prim.slice xs 0 (snd (clamp xs.Length 0 last))
 
-// In a slice of a two-dimensional array, an open end is 0 or the greatest `int`.
+// Two-dimensional arrays. The open end of a slice is 0 or the greatest `int`.
+
+/// `'a[,]`, which knows its width even when it has no rows.
+type Array2D<'a> = { Rows: 'a[][]; Width: int }
+
+/// `m[row, column]`
+let gridItem (m: Array2D<'a>) (row: int) (column: int) : 'a = m.Rows.[row].[column]
+
+/// `m[row, column] <- value`
+let setGridItem (m: Array2D<'a>) (row: int) (column: int) (value: 'a) : unit = m.Rows.[row].[column] <- value
+
+/// `m.Length`
+let gridLength (m: Array2D<'a>) : int = m.Rows.Length * m.Width
+
+/// `m.GetLength dimension`
+let gridExtent (m: Array2D<'a>) (dimension: int) : int =
+    Prim.check (dimension = 0 || dimension = 1) Prim.OutOfBounds "dimension {0} is out of bounds: it must be 0 or 1" dimension 0
+    if dimension = 0 then m.Rows.Length else m.Width
 
 /// `m[row, first..last]`
-let sliceRow (m: 'a[,]) (row: int) (first: int) (last: int) : 'a[] =
-    let start, count = clamp (Prim.gridWidth m) first last
-    Prim.build count (fun j -> m[row, start + j])
+let sliceRow (m: Array2D<'a>) (row: int) (first: int) (last: int) : 'a[] =
+    let start, count = clamp m.Width first last
+    Prim.build count (fun j -> gridItem m row (start + j))
 
 /// `m[first..last, column]`
-let sliceColumn (m: 'a[,]) (first: int) (last: int) (column: int) : 'a[] =
-    let start, count = clamp (Prim.gridRows m).Length first last
-    Prim.build count (fun i -> m[start + i, column])
+let sliceColumn (m: Array2D<'a>) (first: int) (last: int) (column: int) : 'a[] =
+    mapArray (slice m.Rows first last) (fun row -> row[column])
 
 /// `m[top..bottom, left..right]`
-let sliceGrid (m: 'a[,]) (top: int) (bottom: int) (left: int) (right: int) : 'a[,] =
-    let rows = slice (Prim.gridRows m) top bottom
-    let start, width = clamp (Prim.gridWidth m) left right
-    Prim.grid width (Prim.build rows.Length (fun i -> Prim.slice (Prim.item rows i) start width))
+let sliceGrid (m: Array2D<'a>) (top: int) (bottom: int) (left: int) (right: int) : Array2D<'a> =
+    let start, width = clamp m.Width left right
+    { Rows = mapArray (slice m.Rows top bottom) (fun row -> Prim.slice row start width); Width = width }
 
 // Comprehensions
 
@@ -57,10 +88,6 @@ let gather (produce: ('a -> unit) -> unit) : 'a[] =
         items[count] <- item
         count <- count + 1)
     Prim.slice items 0 count
-
-/// `[| for x in xs -> element x |]`
-let mapArray (xs: 'a[]) (element: 'a -> 'b) : 'b[] =
-    Prim.build xs.Length (fun i -> element (Prim.item xs i))
 
 /// One array after the other. A literal given to `Array.concat` is a chain of these.
 let append (front: 'a[]) (back: 'a[]) : 'a[] =
@@ -86,13 +113,13 @@ let inline private stepsBetween (first: 'number) (step: 'number) (last: 'number)
 let inline forStep (first: 'number) (step: 'number) (last: 'number) (body: 'number -> unit) : unit =
     checkStep step
     if Numeric.isFloat first then
+        Prim.check (first = first && step = step && last = last) Prim.Failed "a range cannot be made from NaN" 0 0
         let mutable x = first
-        let mutable running = reaches first step last
-        while running do
+        let mutable steps = 0L
+        while reaches x step last do
             body x
-            let next = x + step
-            running <- next <> x && reaches next step last
-            x <- next
+            steps <- steps + 1L
+            x <- first + Prim.convert steps * step
     elif Numeric.isWideInteger first then
         let mutable x = first
         let mutable running = reaches first step last
