@@ -27,7 +27,9 @@ pub(super) enum Construct {
     Parameters,
     /// From `match` to `with`.
     Subject,
-    Arms { has_leading_bar: bool },
+    Arms {
+        has_leading_bar: bool,
+    },
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

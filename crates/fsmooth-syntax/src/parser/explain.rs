@@ -57,11 +57,13 @@ impl Fault<'_> {
     fn out_of_place(&self) -> Diagnostic {
         let found = self.quote(self.found);
         let error = |code, message: String| Diagnostic::error(code, self.found.span, message);
-        let ended_block = self.before.last().is_some_and(|last| matches!(last.kind, Kind::CloseBlock | Kind::CloseArms | Kind::CloseModule));
+        let ended_block = self
+            .before
+            .last()
+            .is_some_and(|last| matches!(last.kind, Kind::CloseBlock | Kind::CloseArms | Kind::CloseModule));
         match self.found.kind {
-            kind if kind.is_closer() && !self.is_open(kind) => {
-                error("syntax", format!("this {found} closes nothing")).with_help("remove it, or add the opening bracket")
-            }
+            kind if kind.is_closer() && !self.is_open(kind) => error("syntax", format!("this {found} closes nothing"))
+                .with_help("remove it, or add the opening bracket"),
             Kind::Then | Kind::Elif | Kind::Else if ended_block || self.wanted().is_none() => {
                 error("indentation", format!("this {found} belongs to no `if`"))
                     .with_help("put it under its `if`, and indent the lines between them further")

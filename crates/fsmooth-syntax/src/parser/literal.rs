@@ -140,7 +140,9 @@ fn escape<'t>(text: &'t str, units: &mut Vec<u16>) -> &'t str {
     let (value, length) = known.unwrap_or((b'\\'.into(), 0));
     match u16::try_from(value) {
         Ok(unit) => units.push(unit),
-        Err(_) => units.extend(&*char::from_u32(value).unwrap_or(char::REPLACEMENT_CHARACTER).encode_utf16(&mut [0; 2])),
+        Err(_) => {
+            units.extend(&*char::from_u32(value).unwrap_or(char::REPLACEMENT_CHARACTER).encode_utf16(&mut [0; 2]))
+        }
     }
     &text[length..]
 }

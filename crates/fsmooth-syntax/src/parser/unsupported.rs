@@ -46,18 +46,26 @@ fn of_word(text: &str) -> Refusal {
         "lazy" => ("`lazy` values", "use a function: `fun () -> …`"),
         "null" => ("`null`", "use an `option`, with `None`"),
         "extern" => ("`extern` functions", "write the function in F~, or call the kernel from C"),
-        "upcast" | "downcast" | ":>" | ":?>" | ":?" => ("casts or type tests", "convert with `float` or `int`, or use a union"),
+        "upcast" | "downcast" | ":>" | ":?>" | ":?" => {
+            ("casts or type tests", "convert with `float` or `int`, or use a union")
+        }
         "::" => LISTS,
         ":=" => ("reference cells", "use `let mutable x = …` and `x <- …`"),
         "{|" | "|}" => ("anonymous records", "declare a record type, or use a tuple"),
         "or" => ("`or` operator", "write `||`"),
         "mod" => ("`mod` operator", "write `%`"),
-        "land" | "lor" | "lxor" | "lsl" | "lsr" | "asr" => ("bit operators spelt as words", "write `&&&`, `|||`, `^^^`, `<<<` or `>>>`"),
+        "land" | "lor" | "lxor" | "lsl" | "lsr" | "asr" => {
+            ("bit operators spelt as words", "write `&&&`, `|||`, `^^^`, `<<<` or `>>>`")
+        }
         "?" => ("optional parameters or dynamic lookup", "pass an `option`"),
         "#if" | "#else" | "#endif" => ("conditional compilation", "use `if` on a `[<Literal>]` constant"),
-        _ if text.starts_with('#') => ("directive of this name, and no flexible types", "the one directive is `#load \"file.fs\"`"),
+        _ if text.starts_with('#') => {
+            ("directive of this name, and no flexible types", "the one directive is `#load \"file.fs\"`")
+        }
         _ if text.starts_with('\'') => ("characters", "use a string, as in \"a\", or a number"),
-        _ if text.starts_with(char::is_alphabetic) => ("use for this word, which is a keyword of F#", "choose another name"),
+        _ if text.starts_with(char::is_alphabetic) => {
+            ("use for this word, which is a keyword of F#", "choose another name")
+        }
         _ => ("operator of this spelling", "an operator needs a symbol other than `.` and `?`"),
     }
 }
@@ -73,12 +81,22 @@ fn in_context(before: &[Token], kind: Kind) -> Option<Refusal> {
         OpenBracket => LISTS,
         OpenParen | OpenCall if is_in(Type) && is_head => CLASSES,
         Let | Do | Member | Static if is_in(Type) && !is_head => CLASSES,
-        With if is_in(Type) && is_head => ("type extensions", "put the member in the type's definition, or write a function"),
+        With if is_in(Type) && is_head => {
+            ("type extensions", "put the member in the type's definition, or write a function")
+        }
         With if is_in(Member) && is_head => ("properties with `get` or `set`", "write `member x.Name = …`"),
-        Equals if is_in(Type) && !is_head => ("enumerations", "leave the numbers out to make a union, or use `[<Literal>]` constants"),
-        When if is_head => ("type constraints", "leave it out: constraints are inferred, and `inline` makes arithmetic generic"),
-        Bar if matches!(previous, Some(OpenParen | OpenCall)) => ("active patterns", "write a function that returns a union or an `option`, and match on its result"),
-        Rec if matches!(previous, Some(Module | Namespace)) => ("recursive modules", "join the functions that call each other with `let rec … and`"),
+        Equals if is_in(Type) && !is_head => {
+            ("enumerations", "leave the numbers out to make a union, or use `[<Literal>]` constants")
+        }
+        When if is_head => {
+            ("type constraints", "leave it out: constraints are inferred, and `inline` makes arithmetic generic")
+        }
+        Bar if matches!(previous, Some(OpenParen | OpenCall)) => {
+            ("active patterns", "write a function that returns a union or an `option`, and match on its result")
+        }
+        Rec if matches!(previous, Some(Module | Namespace)) => {
+            ("recursive modules", "join the functions that call each other with `let rec … and`")
+        }
         Type if previous == Some(Open) => ("`open type`", "name the type at each use, as in `Math.PI`"),
         _ => return None,
     })

@@ -22,7 +22,9 @@ pub enum Modifier<'a> {
 impl<'a> Builder<'a, '_> {
     pub fn file(&mut self, items: Vec<Item<'a>>) -> File<'a> {
         match items[..] {
-            [Item::Header(header, _), ref rest @ ..] => File { header: Some(header), declarations: self.declarations(rest) },
+            [Item::Header(header, _), ref rest @ ..] => {
+                File { header: Some(header), declarations: self.declarations(rest) }
+            }
             _ => File { header: None, declarations: self.declarations(&items) },
         }
     }

@@ -24,8 +24,9 @@ impl<'a> Builder<'a, '_> {
             }
             _ => {
                 let last = span_of(statements[statements.len() - 1]);
-                let error = Diagnostic::error("unfinished-let", last, "this block ends with a `let`, so it has no result")
-                    .with_help("add the result on a line of its own, with the same indentation as the `let`");
+                let error =
+                    Diagnostic::error("unfinished-let", last, "this block ends with a `let`, so it has no result")
+                        .with_help("add the result on a line of its own, with the same indentation as the `let`");
                 self.report_missing_after(last, error);
                 Expr { kind: ExprKind::Literal(Literal::Unit), span }
             }
@@ -54,7 +55,10 @@ impl<'a> Builder<'a, '_> {
     }
 
     pub fn binary(&self, left: Expr<'a>, operator: usize, right: Expr<'a>, tokens: Range<usize>) -> Expr<'a> {
-        Expr { kind: ExprKind::Binary(self.name(operator), self.alloc(left), self.alloc(right)), span: self.span(tokens) }
+        Expr {
+            kind: ExprKind::Binary(self.name(operator), self.alloc(left), self.alloc(right)),
+            span: self.span(tokens),
+        }
     }
 
     pub fn unary(&self, operand: Expr<'a>, tokens: Range<usize>) -> Expr<'a> {
@@ -132,11 +136,12 @@ impl<'a> Builder<'a, '_> {
     pub fn hole(&mut self, value: Expr<'a>, closer: usize) -> Piece<'a> {
         let text = self.token_text(closer).trim_end_matches('}');
         let (alignment, format) = text.split_once(':').map_or((text, None), |(before, format)| (before, Some(format)));
-        let alignment = alignment.strip_prefix(',').map(|width| width.trim().parse()).transpose().unwrap_or_else(|_| {
-            let error = Diagnostic::error("syntax", self.tokens[closer].span, "a width must be a whole number");
-            self.errors.push(error.with_help("write `{x,8}` for a width, or `{(x, y)}` for a tuple"));
-            None
-        });
+        let alignment =
+            alignment.strip_prefix(',').map(|width| width.trim().parse()).transpose().unwrap_or_else(|_| {
+                let error = Diagnostic::error("syntax", self.tokens[closer].span, "a width must be a whole number");
+                self.errors.push(error.with_help("write `{x,8}` for a width, or `{(x, y)}` for a tuple"));
+                None
+            });
         Piece::Hole { value: self.alloc(value), alignment, format }
     }
 }

@@ -70,7 +70,10 @@ impl<'a> Builder<'a, '_> {
     }
 
     pub fn function_type(&self, parameter: Type<'a>, result: Type<'a>) -> Type<'a> {
-        Type { kind: TypeKind::Function(self.alloc(parameter), self.alloc(result)), span: parameter.span.to(result.span) }
+        Type {
+            kind: TypeKind::Function(self.alloc(parameter), self.alloc(result)),
+            span: parameter.span.to(result.span),
+        }
     }
 
     pub fn tuple_type(&self, parts: Vec<Type<'a>>) -> Type<'a> {

@@ -10,7 +10,9 @@ impl<'a> Builder<'a, '_> {
 
     pub fn tuple_pattern(&self, parts: Vec<Pattern<'a>>) -> Pattern<'a> {
         match parts[..] {
-            [first, .., last] => Pattern { kind: PatternKind::Tuple(self.slice(parts)), span: first.span.to(last.span) },
+            [first, .., last] => {
+                Pattern { kind: PatternKind::Tuple(self.slice(parts)), span: first.span.to(last.span) }
+            }
             _ => parts[0],
         }
     }
