@@ -20,6 +20,7 @@ pub(super) fn unclosed(tokens: &[Token], source: &str, errors: &mut Errors) -> H
                 continue;
             }
             Kind::EndOfFile | Kind::DoubleSemicolon => 0,
+            Kind::Let | Kind::Type | Kind::Module | Kind::Open if token.column == 0 => 0,
             // An unclosed string or comment hides the rest of the file, closers and all.
             Kind::Invalid if token.span.range().is_empty() => break,
             kind => match open.iter().rev().take(REACH).position(|opener| opener.kind.closer() == Some(kind)) {

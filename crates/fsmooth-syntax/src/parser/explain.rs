@@ -46,7 +46,7 @@ impl Fault<'_> {
         let last = self.before.iter().rev().copied().find(|token| is_written(*token)).unwrap_or(self.found);
         let wanted = self.wanted().unwrap_or("more");
         let error = Diagnostic::error("syntax", last.span, format!("expected {wanted} after {}", self.quote(last)));
-        if !self.found.starts_line || self.found.kind == Kind::EndOfFile {
+        if !self.found.starts_line || self.found.kind == Kind::EndOfFile || wanted.starts_with('`') {
             return error.with_help(self.form().map_or(format!("add {wanted}"), str::to_owned));
         }
         error
@@ -105,9 +105,9 @@ impl Fault<'_> {
             ("|]", "`|]`"),
             ("}", "`}`"),
             ("]", "`]`"),
+            ("=", "`=`"),
             ("->", "`->`"),
             ("with", "`with`"),
-            ("=", "`=`"),
             ("number", "a pattern"),
             ("type variable", "a type"),
             ("name", "a name"),
@@ -117,8 +117,8 @@ impl Fault<'_> {
         ]
         .into_iter()
         .filter(|_| !is_complete || allows("fun"))
-        // A type may always go on with `->`, so there it tells nothing.
-        .filter(|&(terminal, _)| terminal != "->" || !(allows("[") && allows("=")))
+        // Any expression may go on with `=`, so there it tells nothing.
+        .filter(|&(terminal, _)| terminal != "=" || !allows("||"))
         .find_map(|(terminal, words)| allows(terminal).then_some(words))
     }
 

@@ -85,7 +85,7 @@ fn in_context(before: &[Token], kind: Kind) -> Option<Refusal> {
             ("type extensions", "put the member in the type's definition, or write a function")
         }
         With if is_in(Member) && is_head => ("properties with `get` or `set`", "write `member x.Name = …`"),
-        Equals if is_in(Type) && !is_head => {
+        Equals if is_in(Type) && !is_head && since(&[OpenBrace]) < since(&[Type]) => {
             ("enumerations", "leave the numbers out to make a union, or use `[<Literal>]` constants")
         }
         When if is_head => {
