@@ -134,6 +134,16 @@ impl Stmt {
         matches!(self.op, Op::For(_) | Op::While)
     }
 
+    /// Whether its one result shares the memory of its first argument.
+    pub fn is_view(&self, values: &ValueTable) -> bool {
+        matches!(self.op, Op::Index | Op::Slice | Op::Reshape) && values.is_array(self.results[0])
+    }
+
+    /// Whether it is a `For` that makes arrays and has no state.
+    pub fn is_build(&self) -> bool {
+        self.inits().is_empty() && self.gathers().any(|(gather, ..)| gather == Gather::Stack)
+    }
+
     /// A loop's initial state, which lines up with its first results and yields.
     pub fn inits(&self) -> &[Value] {
         match self.op {

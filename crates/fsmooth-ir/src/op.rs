@@ -59,6 +59,10 @@ pub enum Op {
     /// `[array, value, indices…]`: the array with one element or row replaced. The indices must be in bounds.
     /// Fails if a row has another shape. It is a store: the ownership pass copies whatever is still needed.
     Update,
+    /// `[array, extents…]`: the same array, whose extents are known to equal these.
+    Reshape,
+    /// `[extents…]`: stands for an array on a path where nothing will touch it.
+    Absent,
     /// `[array]`, in memory of its own.
     Copy,
 
@@ -173,11 +177,11 @@ pub struct Loop {
 /// What a loop makes of a value that each iteration yields.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Gather {
-    /// An array of them all, for a loop that starts at 0. Fails if a row's shape is not the one in the result's type.
+    /// An array of them all, for a loop that starts at 0. Fails if the rows differ in shape.
     Stack,
     /// `total = op(value, total)`, from the operation's identity. A float `Add` may be regrouped and contracted.
     Reduce(BinaryOp),
-    /// The scalar from the first iteration, or zero if there is none.
+    /// The scalar from the first iteration, which is unspecified if there is none.
     First,
 }
 

@@ -144,10 +144,10 @@ impl Verifier<'_> {
                     && operands.iter().all(|&x| ty(x).scalar().is_integer())
             }
             (Op::Literal, rows, []) => !rows.is_empty() && rows.iter().all(|&row| is_row_of(row, stmt.results[0], 1)),
-            (Op::Blank | Op::Alloc(_) | Op::AllocEscaping(_), extents, []) => {
+            (Op::Blank | Op::Absent | Op::Alloc(_) | Op::AllocEscaping(_), extents, []) => {
                 extents.iter().all(|&extent| is(extent, Scalar::I32) || is(extent, Scalar::I64))
             }
-            (Op::Index | Op::Slice | Op::Copy, &[array, ref indices @ ..], []) => {
+            (Op::Index | Op::Slice | Op::Reshape | Op::Copy, &[array, ref indices @ ..], []) => {
                 ty(array).is_array() && all_ints(indices)
             }
             (Op::Update, &[array, value, ref indices @ ..], []) => {
@@ -185,6 +185,7 @@ fn applies_to(op: BinaryOp, scalar: Scalar) -> bool {
 fn belongs_to(op: &Op, stage: Stage) -> bool {
     match op {
         Op::Literal | Op::Blank | Op::Index | Op::Slice | Op::Update | Op::Copy => stage == Stage::Arrays,
+        Op::Reshape | Op::Absent => stage == Stage::Arrays,
         Op::For(each) if each.gathers.contains(&Gather::Stack) => stage == Stage::Arrays,
         Op::For(_) | Op::Bound | Op::Check(_) | Op::Foreign(_) => stage <= Stage::Memory,
         Op::Alloc(_) | Op::AllocEscaping(_) | Op::Mark | Op::Release => stage == Stage::Memory,

@@ -1,1 +1,5 @@
-//! The opt stage.
+//! The optimiser.
+
+mod rewrite;
+
+pub use rewrite::{Entry, Rewrite, Rewriter};

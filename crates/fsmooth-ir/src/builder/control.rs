@@ -29,11 +29,10 @@ pub struct Carried {
 /// What to make of a value that each iteration yields.
 #[derive(Clone, Debug)]
 pub enum Gathered {
-    /// `count` is the number of iterations. Rows must have the shape of the first, or else `row_shape`.
+    /// `count` is the number of iterations. Rows must have the shape of the first.
     Stack {
         row: Value,
         count: Value,
-        row_shape: Option<Values>,
     },
     Reduce(BinaryOp, Value),
     First(Value),
@@ -105,6 +104,7 @@ impl Builder {
 
     pub fn open_while(&mut self) -> OpenLoop {
         self.open();
+        self.innermost().is_loop = true;
         OpenLoop {
             depth: self.depth(),
             range: None,
@@ -166,7 +166,7 @@ impl Builder {
 
     /// Closes a loop from [`open_counted`](Self::open_counted) that makes one array of each value.
     pub fn close_build(&mut self, open: OpenLoop, count: Value, rows: &[Value]) -> LoopResults {
-        let stacks: Vec<_> = rows.iter().map(|&row| Gathered::Stack { row, count, row_shape: None }).collect();
+        let stacks: Vec<_> = rows.iter().map(|&row| Gathered::Stack { row, count }).collect();
         self.close_for(open, &stacks)
     }
 
@@ -222,15 +222,12 @@ impl Outputs {
     fn add(&mut self, builder: &mut Builder, gathered: &Gathered) -> Value {
         match *gathered {
             Gathered::Reduce(op, term) => self.gather(builder, Gather::Reduce(op), term, builder.ty(term).clone()),
+            Gathered::First(value) if builder.is_outer(value) => value,
             Gathered::First(value) => self.gather(builder, Gather::First, value, builder.ty(value).clone()),
-            Gathered::Stack { row, count, ref row_shape } => {
+            Gathered::Stack { row, count } => {
                 let mut shape = Values::from(&[count][..]);
-                for (axis, extent) in Values::from(builder.shape(row)).into_iter().enumerate() {
-                    shape.push(match row_shape {
-                        Some(row_shape) => row_shape[axis],
-                        None if builder.is_outer(extent) => extent,
-                        None => self.add(builder, &Gathered::First(extent)),
-                    });
+                for extent in Values::from(builder.shape(row)) {
+                    shape.push(self.add(builder, &Gathered::First(extent)));
                 }
                 self.gather(builder, Gather::Stack, row, Type::Array(builder.scalar(row), shape))
             }

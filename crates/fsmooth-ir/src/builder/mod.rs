@@ -35,6 +35,7 @@ pub struct Definition {
 
 #[derive(Default)]
 struct OpenBlock {
+    is_loop: bool,
     stmts: Vec<Stmt>,
     made_available: Vec<Definition>,
 }
@@ -54,7 +55,7 @@ impl Builder {
         }
     }
 
-    /// A builder that also applies algebraic identities.
+    /// A builder that also applies algebraic identities, and emits pure arithmetic outside the loops it does not vary in.
     pub fn simplifying(origin: Origin) -> Builder {
         Builder { simplifies: true, ..Builder::literal(origin) }
     }
@@ -143,9 +144,10 @@ impl Builder {
         {
             return value;
         }
-        let value = self.fresh(ty);
+        let depth = self.home(&definition);
+        let value = self.fresh_at(ty, depth);
         self.definitions[value] = Some(definition.clone());
-        self.append(definition, Some(value));
+        self.append(depth, definition, Some(value));
         value
     }
 
@@ -154,7 +156,7 @@ impl Builder {
         let passes = matches!(op, Op::Check(_)) && self.values.integer(args[0]) == Some(1);
         let definition = Definition { op, args: args.into() };
         if !passes && !self.available.contains_key(&definition) {
-            self.append(definition, None);
+            self.append(self.depth(), definition, None);
         }
     }
 
@@ -196,7 +198,17 @@ impl Builder {
         if self.simplifies { self.simplify(op, args) } else { None }
     }
 
-    fn append(&mut self, definition: Definition, result: Option<Value>) {
+    /// The depth at which to emit an operation: just outside the outermost loop that it may leave, if there is one.
+    fn home(&self, Definition { op, args }: &Definition) -> usize {
+        let is_cheap = !matches!(op, Op::Foreign(_));
+        if !(self.simplifies && is_cheap && Effect::of_op(&self.values, op, args) == Effect::Pure) {
+            return self.depth();
+        }
+        let deepest = args.iter().map(|&arg| self.depths[arg]).fold(1, usize::max);
+        (deepest..self.depth()).find(|&depth| self.open[depth].is_loop).unwrap_or(self.depth())
+    }
+
+    fn append(&mut self, depth: usize, definition: Definition, result: Option<Value>) {
         let effect = Effect::of_op(&self.values, &definition.op, &definition.args);
         // Two arrays that are made alike stay two, since either may be updated in place.
         let makes_array = matches!(definition.op, Op::Literal | Op::Blank | Op::Slice | Op::Update | Op::Copy);
@@ -204,9 +216,10 @@ impl Builder {
         let is_certain = matches!(definition.op, Op::Check(_)) && self.values.constant(definition.args[0]).is_some();
         if !makes_array && !is_certain && !matches!(effect, Effect::Reads | Effect::Writes) {
             self.available.insert(definition.clone(), result);
-            self.innermost().made_available.push(definition.clone());
+            self.open[depth - 1].made_available.push(definition.clone());
         }
-        self.push(definition.op, definition.args, Vec::new(), result.into_iter().collect());
+        let (Definition { op, args }, results) = (definition, result.into_iter().collect());
+        self.open[depth - 1].stmts.push(Stmt { results, op, args, blocks: Vec::new(), origin: self.origin });
     }
 
     fn innermost(&mut self) -> &mut OpenBlock {

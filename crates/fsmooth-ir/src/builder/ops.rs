@@ -61,6 +61,16 @@ impl Builder {
         if self.scalar(x) == to { x } else { self.emit(Op::Convert(to), &[x]) }
     }
 
+    /// One step of a [`Reduce`](crate::Gather::Reduce). A product is contracted into a sum.
+    pub fn accumulate(&mut self, op: BinaryOp, term: Value, total: Value) -> Value {
+        match self.operands(&Op::Binary(BinaryOp::Mul), term) {
+            Some([x, y]) if op == BinaryOp::Add && self.scalar(term).is_float() => {
+                self.emit(Op::MulAdd, &[x, y, total])
+            }
+            _ => self.binary(op, term, total),
+        }
+    }
+
     /// Whether `0 <= index < extent`, for an extent that is not negative.
     pub fn in_bounds(&mut self, index: Value, extent: Value) -> Value {
         let [index, extent] = [index, extent].map(|value| self.convert(Scalar::U32, value));
@@ -157,6 +167,7 @@ impl Op {
                 let rest = ty(0)?.shape().get(1..)?;
                 Type::Array(ty(0)?.scalar(), [args.get(2)?].into_iter().chain(rest).copied().collect())
             }
+            Op::Reshape => Type::shaped(ty(0)?.scalar(), &args[1..]),
             Op::Foreign(function) => function.result()?.into(),
             Op::Data(_) | Op::Offset(_) | Op::StackSlot(_) | Op::Alloc(_) | Op::AllocEscaping(_) => Scalar::Ptr.into(),
             Op::Symbol(_) | Op::StackPointer => Scalar::Ptr.into(),

@@ -219,7 +219,8 @@ impl Interpreter<'_> {
                 args[1].append_to(&mut replacement);
                 Live::Array(args[0].array().update(&indices, &replacement))
             }
-            Op::Copy => args[0].clone(),
+            Op::Copy | Op::Reshape => args[0].clone(),
+            Op::Absent => Live::Array(Array::new(args.iter().map(Live::size).collect(), Vec::new())),
             op => {
                 let constants: SmallVec<[Constant; 4]> = args.iter().map(Live::scalar).collect();
                 Live::Scalar(Constant::evaluate(op, &constants).expect("the operation is defined on its arguments"))
