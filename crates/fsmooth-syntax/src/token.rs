@@ -221,6 +221,8 @@ pub enum Kind {
 
     // Inserted by the offside rule, which also inserts `Semicolon`.
     OpenBlock,
+    /// A `<-` whose value is a block, and ends with it.
+    AssignBlock,
     CloseBlock,
     CloseArms,
     NextDeclaration,

@@ -14,6 +14,8 @@ pub(super) struct Context {
 pub(super) enum Construct {
     /// Items that line up, and so get separators.
     Block(Block),
+    /// An operator left of its block. Whatever is right of it belongs to its operand, even in line with the block.
+    HangingOperator,
     /// Only its closer ends it. A bracket without one is [`Construct::Unclosed`].
     Bracket(Kind),
     Unclosed,
@@ -29,6 +31,8 @@ pub(super) enum Construct {
     Subject,
     Arms {
         has_leading_bar: bool,
+        /// Arms on one line share the block of the first, which starts at this column.
+        shared_body: Option<u32>,
     },
 }
 
@@ -74,13 +78,20 @@ impl Context {
             Construct::Unclosed => token.starts_line && left_of(self.floor.max(1)),
             Construct::Binding(_) => unless_aligned(matches!(token.kind, And | In)),
             Construct::Type => unless_aligned(matches!(token.kind, And | Bar | With | End)),
-            Construct::Module(_) => unless_aligned(false),
+            Construct::Module(_) | Construct::HangingOperator => unless_aligned(false),
+            Construct::If(Branch::Condition) | Construct::Loop(LoopStage::Source) | Construct::Subject
+                if token.kind.is_infix() =>
+            {
+                false
+            }
             Construct::If(_) => unless_aligned(matches!(token.kind, Then | Elif | Else)),
             Construct::Loop(_) => unless_aligned(matches!(token.kind, Do | Done)),
             Construct::Parameters => left_of(self.floor),
             Construct::Subject => unless_aligned(token.kind == With),
-            Construct::Arms { has_leading_bar: true } => unless_aligned(token.kind == Bar),
-            Construct::Arms { has_leading_bar: false } => token.column + 1 + u32::from(token.kind == Bar) < self.column,
+            Construct::Arms { has_leading_bar: true, .. } => unless_aligned(token.kind == Bar),
+            Construct::Arms { has_leading_bar: false, .. } => {
+                token.column + 1 + u32::from(token.kind == Bar) < self.column
+            }
         }
     }
 }
@@ -100,6 +111,10 @@ impl Construct {
 
 /// An infix operator may hang left of its block by its own length and a space.
 fn undentation(kind: Kind, text: &str) -> u32 {
-    let may_hang = kind == Kind::Comma || kind.is_infix() && !matches!(text, "=" | "<" | ">" | "%");
-    if may_hang { text.len() as u32 + 1 } else { 0 }
+    if is_layout_operator(kind, text) { text.len() as u32 + 1 } else { 0 }
+}
+
+/// F# leaves out of its layout rules the operators that have other uses too.
+pub(super) fn is_layout_operator(kind: Kind, text: &str) -> bool {
+    kind == Kind::Comma || kind.is_infix() && !matches!(text, "=" | "<" | ">" | "%")
 }

@@ -19,7 +19,7 @@ use std::collections::HashSet;
 use crate::errors::Errors;
 use crate::token::{Kind, Token};
 use crate::{Diagnostic, Span};
-use context::{Block, Branch, Construct, Context, LoopStage, Stage};
+use context::{Block, Branch, Construct, Context, LoopStage, Stage, is_layout_operator};
 
 /// A level of nesting is a construct and the block inside it.
 const DEEPEST_NESTING: usize = 2_000;
@@ -65,6 +65,9 @@ struct Layout<'s> {
 
 impl Layout<'_> {
     fn take(&mut self, token: Token, next: Token) {
+        let starts_block = next.starts_line || matches!(next.kind, Kind::If | Kind::Match | Kind::Let);
+        let token =
+            if token.kind == Kind::Assign && starts_block { Token { kind: Kind::AssignBlock, ..token } } else { token };
         self.token = token;
         if token.starts_line {
             self.indentation = token.column;
@@ -89,7 +92,7 @@ impl Layout<'_> {
                 self.is_placed = kind == Kind::CloseAttributes;
             }
             _ => {
-                if !is_placed {
+                if !is_placed && !self.is_undented_branch() {
                     self.apply_offside_rule();
                 }
                 self.return_to_owner();
@@ -108,6 +111,9 @@ impl Layout<'_> {
         let Context { construct: Construct::Block(block), column, .. } = self.top() else { return };
         let continues_item = token.kind.is_infix()
             || matches!(token.kind, Then | Elif | Else | With | And | In | Bar | Comma | Semicolon | Arrow | Done);
+        if token.column < column && block != Block::File {
+            return self.push(Construct::HangingOperator, token.column);
+        }
         if !token.starts_line || token.column > column || continues_item {
             return;
         }
@@ -118,6 +124,21 @@ impl Layout<'_> {
         } else {
             self.separator = Some(self.inserted(Semicolon));
         }
+    }
+
+    /// A `then` or `else` may be left of an `if` in the middle of a line, unless another `if` claims it.
+    fn is_undented_branch(&self) -> bool {
+        let wanted = match self.token.kind {
+            Kind::Then => Construct::If(Branch::Condition),
+            Kind::Elif | Kind::Else => Construct::If(Branch::Then),
+            _ => return false,
+        };
+        let column = self.token.column;
+        let within_bracket =
+            self.stack.iter().rev().take_while(|open| !matches!(open.construct, Construct::Bracket(_)));
+        let mut candidates = within_bracket.filter(|open| open.construct == wanted).peekable();
+        candidates.peek().is_some_and(|innermost| innermost.floor <= column)
+            && candidates.all(|open| open.column > column)
     }
 
     /// A keyword that continues a construct ends all that is open inside it.
@@ -196,11 +217,19 @@ impl Layout<'_> {
             }
             (Kind::Match, _) => self.open_control(Subject),
             (Kind::With, Subject) | (Kind::Function, _) => self.open_arms(next),
-            (Kind::Arrow, Arms { .. }) => self.open_block(self::Block::Body, next),
+            (Kind::Bar, Arms { has_leading_bar, shared_body }) => {
+                let shared_body = shared_body.filter(|&column| column <= token.column);
+                self.top_mut().construct = Arms { has_leading_bar, shared_body };
+            }
+            (Kind::Arrow, Arms { has_leading_bar, shared_body }) => {
+                let column = shared_body.map_or(next.column, |column| column.min(next.column));
+                self.open_body(Arms { has_leading_bar, shared_body: Some(column) }, Token { column, ..next });
+            }
 
             (Kind::With, Bracket(_)) => self.open_bare_block(next),
-            (Kind::Assign, _) if next.starts_line => self.open_block(self::Block::Body, next),
-            (Kind::Equals, _) if next.starts_line && self.is_in_record() => self.open_block(self::Block::Body, next),
+            (Kind::AssignBlock, _) => self.open_block(self::Block::Body, next),
+            (Kind::Equals, _) if self.is_at_field() && next.starts_line => self.open_block(self::Block::Body, next),
+            (Kind::Equals, _) if self.is_at_field() => self.open_bare_block(next),
             (kind, _) if next.starts_line && (kind.is_infix() || kind == Kind::Comma) => self.continue_at(next),
             (kind, _) => {
                 if let Some(closer) = kind.closer() {
@@ -261,7 +290,7 @@ impl Layout<'_> {
         if self.token.kind == Kind::With {
             self.pop_to(self.stack.len() - 1);
         }
-        self.push(Construct::Arms { has_leading_bar: first.kind == Kind::Bar }, first.column);
+        self.push(Construct::Arms { has_leading_bar: first.kind == Kind::Bar, shared_body: None }, first.column);
         self.raise_floor(floor);
         // The arms of `let f = function` may line up with the `let`.
         self.is_placed = first.column + u32::from(first.kind == Kind::Bar) >= floor;
@@ -276,10 +305,16 @@ impl Layout<'_> {
         if operand.column < top.floor || top.construct == Construct::Type {
             return;
         }
-        if matches!(top.construct, Construct::Block(_)) && top.column != operand.column {
+        if top.construct == Construct::HangingOperator && top.column == self.token.column {
+            self.pop_to(self.stack.len() - 1);
+        }
+        let is_in_block =
+            matches!(top.construct, Construct::Block(_) | Construct::HangingOperator | Construct::Bracket(_));
+        let is_operator = is_layout_operator(self.token.kind, self.token.text(self.source));
+        if is_in_block && is_operator && self.top().column != operand.column {
             self.open_bare_block(operand);
         }
-        self.is_placed = true;
+        self.is_placed = is_operator || operand.column == top.column;
     }
 
     fn restart_block(&mut self, first: Token) {
@@ -296,9 +331,9 @@ impl Layout<'_> {
         self.separator.is_none() && self.previous().is_some_and(awaits_operand)
     }
 
-    fn is_in_record(&self) -> bool {
-        let enclosing = self.stack.iter().rev().find(|open| open.construct != Construct::Block(Block::Bare));
-        enclosing.is_some_and(|open| open.construct == Construct::Bracket(Kind::CloseBrace))
+    fn is_at_field(&self) -> bool {
+        let innermost = self.stack.iter().rev().map(|open| open.construct).take(2);
+        innermost.eq([Construct::Block(Block::Bare), Construct::Bracket(Kind::CloseBrace)])
     }
 
     /// Ends all that is inside the innermost construct that `owns` the token, if there is one within the
