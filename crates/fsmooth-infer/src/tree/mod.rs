@@ -17,6 +17,7 @@ use rustc_hash::FxHashMap;
 
 pub use expression::{Arm, Expression, ExpressionKind, Literal, Operator, Pattern, PatternKind, Statement};
 pub use format::{Conversion, Piece, Sink, Specifier};
+pub(crate) use types::TypesMark;
 pub use types::{Case, Definition, Field, NumberType, Shape, Type, Types};
 
 /// Everything that has been accepted so far. Index it with any of the ids.
@@ -84,6 +85,8 @@ pub struct Declaration {
     pub documentation: Option<String>,
     /// Defined in a module or a type, not inside an expression.
     pub is_top_level: bool,
+    /// An instance member, whose first parameter is the value before the dot.
+    pub has_receiver: bool,
     pub is_private: bool,
     pub is_inline: bool,
     /// Marked `[<DontInline>]`.

@@ -7,6 +7,7 @@ use cranelift_entity::PrimaryMap;
 use rustc_hash::FxHashMap;
 
 use super::{DefinitionId, FunctionId, TypeId, TypeVariable};
+use crate::checker::truncate;
 
 /// Abbreviations are expanded.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -77,6 +78,15 @@ pub struct Types {
     pub(crate) variable_names: FxHashMap<TypeVariable, String>,
     /// The library's record that stands for `'a[,]`.
     pub array_2d: Option<DefinitionId>,
+    variable_count: u32,
+}
+
+/// The size of a [`Types`], to cut it back to.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct TypesMark {
+    types: usize,
+    definitions: usize,
+    variables: u32,
 }
 
 impl Types {
@@ -112,6 +122,31 @@ impl Types {
         let generics = self[definition].generics.clone();
         let declared: Vec<TypeId> = self[definition].fields(case).iter().map(|field| field.ty).collect();
         declared.into_iter().map(|ty| self.substitute(ty, &generics, arguments)).collect()
+    }
+
+    /// The types of what a value of type `ty` holds directly.
+    pub(crate) fn contents(&mut self, ty: TypeId) -> Vec<TypeId> {
+        let Type::Named(definition, arguments) = self[ty].clone() else { return self[ty].children().collect() };
+        (0..self[definition].case_count()).flat_map(|case| self.field_types(definition, &arguments, case)).collect()
+    }
+
+    pub(crate) fn new_variable(&mut self) -> TypeVariable {
+        self.variable_count += 1;
+        TypeVariable::from_u32(self.variable_count - 1)
+    }
+
+    pub(crate) fn mark(&self) -> TypesMark {
+        TypesMark { types: self.types.len(), definitions: self.definitions.len(), variables: self.variable_count }
+    }
+
+    pub(crate) fn truncate(&mut self, mark: TypesMark) {
+        for ty in self.types.values().skip(mark.types) {
+            self.ids.remove(ty);
+        }
+        truncate(&mut self.types, mark.types);
+        truncate(&mut self.definitions, mark.definitions);
+        self.variable_names.retain(|variable, _| variable.as_u32() < mark.variables);
+        self.variable_count = mark.variables;
     }
 }
 
@@ -155,6 +190,14 @@ impl Type {
 }
 
 impl Definition {
+    /// A record has one.
+    pub fn case_count(&self) -> usize {
+        match &self.shape {
+            Shape::Record(_) => 1,
+            Shape::Union(cases) => cases.len(),
+        }
+    }
+
     /// The fields of a record (whose only case is 0) or of a union's case.
     pub fn fields(&self, case: usize) -> &[Field] {
         match &self.shape {
@@ -165,6 +208,8 @@ impl Definition {
 }
 
 impl NumberType {
+    pub const ALL: [Self; 9] = [Self::Float, Self::Float32, Self::Int, Self::Int64, Self::Int16, Self::UInt16, Self::UInt32, Self::UInt64, Self::Byte];
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Float => "float",
