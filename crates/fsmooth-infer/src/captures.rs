@@ -60,10 +60,12 @@ impl Mentions {
                 }
                 ExpressionKind::For { counter, .. } => mentions.bound.extend([*counter]),
                 ExpressionKind::Match { arms, .. } => patterns.extend(arms.iter().map(|arm| arm.pattern)),
-                ExpressionKind::Block { statements, .. } => patterns.extend(statements.iter().filter_map(|s| match s {
-                    Statement::Let { pattern, .. } => Some(pattern),
-                    Statement::Functions(_) | Statement::Do(_) => None,
-                })),
+                ExpressionKind::Block { statements, .. } => {
+                    patterns.extend(statements.iter().filter_map(|s| match s {
+                        Statement::Let { pattern, .. } => Some(pattern),
+                        Statement::Functions(_) | Statement::Do(_) => None,
+                    }))
+                }
                 _ => {}
             }
             kind.for_each_child(|child| expressions.push(child));
@@ -81,7 +83,13 @@ impl Mentions {
 
     fn captures(&self, program: &Program) -> Vec<VariableId> {
         let inherited = self.functions.iter().flat_map(|&function| &program[function].captures);
-        inherited.chain(&self.used).copied().filter(|variable| !self.bound.contains(variable)).sorted().dedup().collect()
+        inherited
+            .chain(&self.used)
+            .copied()
+            .filter(|variable| !self.bound.contains(variable))
+            .sorted()
+            .dedup()
+            .collect()
     }
 }
 

@@ -264,7 +264,10 @@ struct Key(u32);
 
 #[derive(Clone, Copy, Debug)]
 enum State {
-    Open { level: u32, class: Class },
+    Open {
+        level: u32,
+        class: Class,
+    },
     /// To poison, or to a type that is not a variable.
     Bound(TypeId),
 }

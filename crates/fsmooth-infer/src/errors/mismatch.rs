@@ -58,7 +58,9 @@ impl Inference<'_> {
                 "take the value out of the option first, with `match` or `defaultArg`".into()
             }
             [Type::Named(..)] if requirement.operands.is_empty() => format!("give the type a `static member {name}`"),
-            [Type::Named(..), ..] | [_, Type::Named(..)] => format!("give the type a `static member ( {name} )` for this"),
+            [Type::Named(..), ..] | [_, Type::Named(..)] => {
+                format!("give the type a `static member ( {name} )` for this")
+            }
             _ => "both sides must be numbers of one type".into(),
         };
         self.report(Diagnostic::error("no-such-operator", span, message).with_help(help));
@@ -86,7 +88,8 @@ impl Inference<'_> {
     /// Reports, once, that some type at `span` has outgrown the limit.
     pub fn check_type_sizes(&mut self, span: Span) {
         if self.unifier.is_exhausted && self.diagnostics.iter().all(|diagnostic| diagnostic.code != TOO_LARGE) {
-            let error = Diagnostic::error(TOO_LARGE, span, format!("a type here has more than {TYPE_SIZE_LIMIT} parts"));
+            let error =
+                Diagnostic::error(TOO_LARGE, span, format!("a type here has more than {TYPE_SIZE_LIMIT} parts"));
             self.report(error.with_help("keep repeated parts in an array, not in nested tuples or records"));
         }
     }

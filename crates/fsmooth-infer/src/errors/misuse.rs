@@ -11,21 +11,31 @@ impl Inference<'_> {
     pub fn report_extra_argument(&mut self, callee: ExpressionId, taken: usize, result: TypeId, argument: Span) {
         let (name, place, ty) = (self.name_of(callee), self.program[callee].span, self.describe(self.type_of(callee)));
         let error = match (taken, &self.program[callee].kind) {
-            (0, ExpressionKind::Print { .. }) => Diagnostic::error("too-many-arguments", argument, "the format has no conversion for this argument")
-                .with_help("add a conversion, or put brackets round an argument that is a call: `(f x)`"),
+            (0, ExpressionKind::Print { .. }) => {
+                Diagnostic::error("too-many-arguments", argument, "the format has no conversion for this argument")
+                    .with_help("add a conversion, or put brackets round an argument that is a call: `(f x)`")
+            }
             (0, _) => {
                 let help = match self.shape_of(result) {
                     Type::Array(_) => "to index an array, leave no space before the bracket: `xs[i]`",
                     _ => "look for a missing operator or `;`; note that `a -1` is a call and `a - 1` a subtraction",
                 };
-                Diagnostic::error("not-a-function", place, format!("{name} is {ty}, not a function, so it takes no argument"))
-                    .with_label(argument, "this is given to it")
-                    .with_help(help)
+                Diagnostic::error(
+                    "not-a-function",
+                    place,
+                    format!("{name} is {ty}, not a function, so it takes no argument"),
+                )
+                .with_label(argument, "this is given to it")
+                .with_help(help)
             }
-            _ => Diagnostic::error("too-many-arguments", argument, format!("{name} takes {}, but is given more", count(taken, "argument")))
-                .with_label(argument, "this argument is one too many")
-                .with_label(place, format!("this is {ty}"))
-                .with_help("remove it, or put brackets round an argument that is a call: `f (g x)`"),
+            _ => Diagnostic::error(
+                "too-many-arguments",
+                argument,
+                format!("{name} takes {}, but is given more", count(taken, "argument")),
+            )
+            .with_label(argument, "this argument is one too many")
+            .with_label(place, format!("this is {ty}"))
+            .with_help("remove it, or put brackets round an argument that is a call: `f (g x)`"),
         };
         self.report(error);
     }
@@ -36,18 +46,27 @@ impl Inference<'_> {
             return;
         }
         if self.unifier.unknown(ty).is_some() {
-            let error = Diagnostic::error("unknown-type", span, format!("the type of {name} must be known before it is indexed"));
-            self.report(error.with_help("annotate it, as in `(xs: float[])`, or pipe the array in first: `xs |> Array.map …`"));
+            let error = Diagnostic::error(
+                "unknown-type",
+                span,
+                format!("the type of {name} must be known before it is indexed"),
+            );
+            self.report(
+                error.with_help("annotate it, as in `(xs: float[])`, or pipe the array in first: `xs |> Array.map …`"),
+            );
             return self.unifier.spoil(ty);
         }
         let help = match self.shape_of(ty) {
             Type::Array(_) => "an array of arrays takes one index in each bracket: `m[i][j]`",
-            Type::Named(id, _) if self.unifier.types.array_2d == Some(id) => "write `m[i, j]` for an element, or `m[i, *]` for a row",
+            Type::Named(id, _) if self.unifier.types.array_2d == Some(id) => {
+                "write `m[i, j]` for an element, or `m[i, *]` for a row"
+            }
             Type::String => "F~ has no characters: strings are only for paths, messages and arguments",
             Type::Tuple(_) => "take a tuple apart with a pattern: `let a, b = pair`",
             _ => "only arrays can be indexed; note that `f m[i][j]` means `(f m[i])[j]`",
         };
-        let message = format!("{name} is {}, which does not take {}", self.describe(ty), count(subscripts, "subscript"));
+        let message =
+            format!("{name} is {}, which does not take {}", self.describe(ty), count(subscripts, "subscript"));
         self.report(Diagnostic::error("not-indexable", span, message).with_help(help));
     }
 

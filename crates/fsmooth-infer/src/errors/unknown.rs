@@ -69,24 +69,29 @@ impl Inference<'_> {
         }
 
         let written = path[..=known].iter().map(|name| name.text).join(".");
-        let error = if places.iter().any(|names| table(names).is_private(name.text) || names.modules.is_private(name.text)) {
-            Diagnostic::error("private", name.span, format!("`{written}` is private to its module"))
-                .with_help("remove `private` from its definition")
-        } else if let Some(error) = outside_subset::refusal(path, known) {
-            error
-        } else {
-            let mut candidates = places.iter().flat_map(|names| table(names).names(self.origin)).collect_vec();
-            if !is_last {
-                candidates.extend(places.iter().flat_map(|names| names.modules.names(self.origin)));
-            }
-            let help = match owner {
-                Some(_) => Some(format!("`{written}` is a type; make a value of it with a union case or `{{ Field = … }}`")),
-                None => self.qualifier_of(name.text, table).filter(|_| known == 0),
+        let error =
+            if places.iter().any(|names| table(names).is_private(name.text) || names.modules.is_private(name.text)) {
+                Diagnostic::error("private", name.span, format!("`{written}` is private to its module"))
+                    .with_help("remove `private` from its definition")
+            } else if let Some(error) = outside_subset::refusal(path, known) {
+                error
+            } else {
+                let mut candidates = places.iter().flat_map(|names| table(names).names(self.origin)).collect_vec();
+                if !is_last {
+                    candidates.extend(places.iter().flat_map(|names| names.modules.names(self.origin)));
+                }
+                let help = match owner {
+                    Some(_) => Some(format!(
+                        "`{written}` is a type; make a value of it with a union case or `{{ Field = … }}`"
+                    )),
+                    None => self.qualifier_of(name.text, table).filter(|_| known == 0),
+                };
+                let help = help.or_else(|| self.closest(name.text, candidates.into_iter()));
+                let help =
+                    help.unwrap_or("define it above this line; a function that calls itself needs `let rec`".into());
+                Diagnostic::error("unknown-name", name.span, format!("the {what} `{written}` is not defined"))
+                    .with_help(help)
             };
-            let help = help.or_else(|| self.closest(name.text, candidates.into_iter()));
-            let help = help.unwrap_or("define it above this line; a function that calls itself needs `let rec`".into());
-            Diagnostic::error("unknown-name", name.span, format!("the {what} `{written}` is not defined")).with_help(help)
-        };
         self.report(error);
     }
 
@@ -96,14 +101,16 @@ impl Inference<'_> {
         if self.diagnostics.len() >= SUGGESTION_LIMIT {
             return None;
         }
-        let in_module = |owner: &&str| scope.modules.all(owner, viewer).any(|m| table(&m.names).get(name, viewer).is_some());
+        let in_module =
+            |owner: &&str| scope.modules.all(owner, viewer).any(|m| table(&m.names).get(name, viewer).is_some());
         let in_union = |owner: &&str| {
             scope.types.all(owner, viewer).any(|owner| match self.unifier.types[owner.ty] {
                 Type::Named(id, _) => matches!(&self.unifier.types[id].shape, Shape::Union(cases) if cases.iter().any(|case| case.name == name)),
                 _ => false,
             })
         };
-        let owner = scope.types.names(viewer).find(in_union).or(scope.modules.names(viewer).filter(in_module).last())?;
+        let owner =
+            scope.types.names(viewer).find(in_union).or(scope.modules.names(viewer).filter(in_module).last())?;
         Some(format!("did you mean `{owner}.{name}`?"))
     }
 
@@ -113,9 +120,11 @@ impl Inference<'_> {
             return None;
         }
         let (lower_case, tolerance) = (name.to_lowercase(), name.chars().count() / 3);
-        let near = candidates.filter(|candidate| *candidate != name && candidate.len().abs_diff(name.len()) <= tolerance);
+        let near =
+            candidates.filter(|candidate| *candidate != name && candidate.len().abs_diff(name.len()) <= tolerance);
         let scored = near.map(|candidate| (strsim::osa_distance(&lower_case, &candidate.to_lowercase()), candidate));
-        let (_, best) = scored.filter(|&(slips, _)| slips <= tolerance).max_by_key(|&(slips, _)| std::cmp::Reverse(slips))?;
+        let (_, best) =
+            scored.filter(|&(slips, _)| slips <= tolerance).max_by_key(|&(slips, _)| std::cmp::Reverse(slips))?;
         Some(format!("did you mean `{best}`?"))
     }
 

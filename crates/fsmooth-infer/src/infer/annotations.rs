@@ -16,7 +16,9 @@ impl Inference<'_> {
             TypeKind::Variable(name) => return self.type_variable(name),
             TypeKind::Named(path, arguments) => return self.named_type(path, arguments, written.span),
             TypeKind::Tuple(parts) => Type::Tuple(parts.iter().map(|part| self.annotation(part)).collect()),
-            TypeKind::Function(parameter, result) => Type::Function(self.annotation(parameter), self.annotation(result)),
+            TypeKind::Function(parameter, result) => {
+                Type::Function(self.annotation(parameter), self.annotation(result))
+            }
             TypeKind::Array { element, rank } => {
                 let element = self.element_annotation(element);
                 match (rank, self.unifier.types.array_2d) {

@@ -31,7 +31,13 @@ impl<'a> Argument<'a> {
 
 impl Inference<'_> {
     /// `callee` with its arguments, of which there may be none.
-    pub(super) fn application(&mut self, callee: &ast::Expr, arguments: &[Argument], expected: TypeId, span: Span) -> ExpressionId {
+    pub(super) fn application(
+        &mut self,
+        callee: &ast::Expr,
+        arguments: &[Argument],
+        expected: TypeId,
+        span: Span,
+    ) -> ExpressionId {
         let (callee, type_arguments) = match callee.kind {
             ExprKind::TypeApply(callee, types) => (callee, types.iter().map(|ty| self.annotation(ty)).collect()),
             _ => (callee, Vec::new()),
@@ -41,14 +47,21 @@ impl Inference<'_> {
     }
 
     /// A prefix or infix operator.
-    pub(super) fn operator(&mut self, name: Name, operands: &[&ast::Expr], expected: TypeId, span: Span) -> ExpressionId {
+    pub(super) fn operator(
+        &mut self,
+        name: Name,
+        operands: &[&ast::Expr],
+        expected: TypeId,
+        span: Span,
+    ) -> ExpressionId {
         let mut arguments = operands.iter().map(|operand| Argument::Written(operand)).collect_vec();
         let value = self.scope.values.get(name.text, self.origin).cloned();
         let library_function = match value {
             Some(Value::Function(function)) if self.program[function].origin == Origin::Library => Some(function),
             _ => None,
         };
-        if let (true, &[pieces, &ast::Expr { kind: ExprKind::Path(path), .. }]) = (self.is_library(library_function, "Operators.|>"), operands)
+        if let (true, &[pieces, &ast::Expr { kind: ExprKind::Path(path), .. }]) =
+            (self.is_library(library_function, "Operators.|>"), operands)
             && let Some((Value::Function(function), [])) = self.find_value(path)
             && self.is_library(Some(function), "Array.concat")
         {
@@ -93,7 +106,9 @@ impl Inference<'_> {
                 let arguments = [&[Argument::Checked(receiver)], arguments].concat();
                 return self.call_overloaded(&members, type_arguments, &arguments, expected, place, span);
             }
-            Reference::Named(Value::Case(definition, case)) => return self.construct(definition, case, arguments, expected, span),
+            Reference::Named(Value::Case(definition, case)) => {
+                return self.construct(definition, case, arguments, expected, span);
+            }
             Reference::Named(Value::Builtin(builtin)) => {
                 type_arguments.iter().for_each(|&given| self.expect(given, expected, place));
                 return self.call_builtin(builtin, arguments, expected, span);
@@ -103,7 +118,13 @@ impl Inference<'_> {
     }
 
     /// As in F#, the expected type reaches the result before any argument is checked.
-    pub(super) fn apply(&mut self, callee: ExpressionId, arguments: &[Argument], expected: TypeId, span: Span) -> ExpressionId {
+    pub(super) fn apply(
+        &mut self,
+        callee: ExpressionId,
+        arguments: &[Argument],
+        expected: TypeId,
+        span: Span,
+    ) -> ExpressionId {
         if arguments.is_empty() {
             return self.coerce(callee, expected);
         }
@@ -180,13 +201,17 @@ impl Inference<'_> {
         span: Span,
     ) -> ExpressionId {
         match arguments.first().and_then(|argument| argument.written()) {
-            Some(ExprKind::Array(pieces)) if arguments.len() == 1 && self.is_library(Some(function), "Array.concat") => {
+            Some(ExprKind::Array(pieces))
+                if arguments.len() == 1 && self.is_library(Some(function), "Array.concat") =>
+            {
                 return self.concatenation(pieces, expected, span);
             }
             Some(ExprKind::Interpolated(_)) if self.is_library(Some(function), "Operators.failwith") => {
                 return self.print(Sink::Failure, false, arguments, expected, span);
             }
-            Some(ExprKind::Tuple(parts)) => function = self.overload_by_arity(function, parts.len()).unwrap_or(function),
+            Some(ExprKind::Tuple(parts)) => {
+                function = self.overload_by_arity(function, parts.len()).unwrap_or(function)
+            }
             _ => {}
         }
         let callee = self.use_function(function, type_arguments, place);
@@ -196,7 +221,8 @@ impl Inference<'_> {
     /// The library spells .NET's overloads with their number of parameters: `Math.Round(x, 2)` is `Math.Round2`.
     fn overload_by_arity(&self, function: FunctionId, arity: usize) -> Option<FunctionId> {
         let declaration = self.program[function].declaration.as_ref()?;
-        let is_method = self.program[function].origin == Origin::Library && declaration.name.starts_with(char::is_uppercase);
+        let is_method =
+            self.program[function].origin == Origin::Library && declaration.name.starts_with(char::is_uppercase);
         let name = is_method.then(|| format!("{}.{}{arity}", declaration.path.join("."), declaration.name))?;
         self.program.library.get(&name).copied()
     }
@@ -228,7 +254,14 @@ impl Inference<'_> {
         self.invalid(span)
     }
 
-    fn construct(&mut self, definition: DefinitionId, case: usize, arguments: &[Argument], expected: TypeId, span: Span) -> ExpressionId {
+    fn construct(
+        &mut self,
+        definition: DefinitionId,
+        case: usize,
+        arguments: &[Argument],
+        expected: TypeId,
+        span: Span,
+    ) -> ExpressionId {
         let (ty, type_arguments) = self.instantiate(definition);
         let types = self.unifier.types.field_types(definition, &type_arguments, case);
         if arguments.len() == 1 {
@@ -256,10 +289,16 @@ impl Inference<'_> {
     }
 
     /// Puts the arguments written `field = value` where they belong.
-    fn in_field_order<'a>(&mut self, definition: DefinitionId, case: usize, parts: &'a [ast::Expr]) -> Vec<Argument<'a>> {
+    fn in_field_order<'a>(
+        &mut self,
+        definition: DefinitionId,
+        case: usize,
+        parts: &'a [ast::Expr],
+    ) -> Vec<Argument<'a>> {
         let fields = self.unifier.types[definition].fields(case);
         let placed = parts.iter().enumerate().map(|(position, part)| {
-            if let ExprKind::Binary(Name { text: "=", .. }, &ast::Expr { kind: ExprKind::Path(&[name]), .. }, value) = part.kind
+            if let ExprKind::Binary(Name { text: "=", .. }, &ast::Expr { kind: ExprKind::Path(&[name]), .. }, value) =
+                part.kind
                 && let Some(field) = fields.iter().position(|field| field.name == name.text)
             {
                 return (field, value);
@@ -280,7 +319,8 @@ impl Inference<'_> {
             Builtin::Operator(operator) => self.arithmetic(operator, arguments, expected, span),
             Builtin::And | Builtin::Or => self.saturate(&[bool, bool], arguments, expected, span, |this, operands| {
                 let decided = this.node(ExpressionKind::Literal(Literal::Bool(builtin == Builtin::Or)), bool, span);
-                let (then, otherwise) = if builtin == Builtin::Or { (decided, operands[1]) } else { (operands[1], decided) };
+                let (then, otherwise) =
+                    if builtin == Builtin::Or { (decided, operands[1]) } else { (operands[1], decided) };
                 this.node(ExpressionKind::If { condition: operands[0], then, otherwise }, bool, span)
             }),
             Builtin::Print { sink, ends_line } => self.print(sink, ends_line, arguments, expected, span),

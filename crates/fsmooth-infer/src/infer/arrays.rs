@@ -21,7 +21,8 @@ impl Inference<'_> {
     pub(super) fn concatenation(&mut self, pieces: &[ast::Expr], expected: TypeId, span: Span) -> ExpressionId {
         let (array, _) = self.expect_array(expected);
         let pieces = pieces.iter().map(|piece| self.check(piece, array)).collect_vec();
-        let joined = pieces.into_iter().tree_reduce(|front, back| self.call_library("Sugar.append", &[front, back], span));
+        let joined =
+            pieces.into_iter().tree_reduce(|front, back| self.call_library("Sugar.append", &[front, back], span));
         let joined = joined.unwrap_or_else(|| self.node(ExpressionKind::Array(Vec::new()), array, span));
         self.coerce(joined, expected)
     }
@@ -36,7 +37,8 @@ impl Inference<'_> {
             }
             // The length is known beforehand, so this is a map, which fuses.
             ExprKind::For { pattern, source, body } if yields_once(body, is_implicit) => {
-                let (source, pattern, turn) = self.for_parts(pattern, source, |this| this.reach(body, Goal::Element(element)));
+                let (source, pattern, turn) =
+                    self.for_parts(pattern, source, |this| this.reach(body, Goal::Element(element)));
                 if is_implicit && self.unifier.head(element) == self.common.unit {
                     let error = Diagnostic::error("nothing-yielded", span, "this comprehension gives no elements");
                     return self.refuse(error.with_help("`yield` a value, or write the loop without `[| |]`"));
@@ -55,7 +57,13 @@ impl Inference<'_> {
     }
 
     /// A simple statement of a comprehension.
-    pub(super) fn emitting_statement(&mut self, written: &ast::Expr, emit: VariableId, element: TypeId, is_implicit: bool) -> ExpressionId {
+    pub(super) fn emitting_statement(
+        &mut self,
+        written: &ast::Expr,
+        emit: VariableId,
+        element: TypeId,
+        is_implicit: bool,
+    ) -> ExpressionId {
         let span = written.span;
         let value = match written.kind {
             ExprKind::Yield(value) => self.check(value, element),
@@ -69,7 +77,8 @@ impl Inference<'_> {
             _ => {
                 let value = self.infer(written);
                 let ty = self.settle(self.type_of(value));
-                let is_call = matches!(self.program[value].kind, ExpressionKind::Apply { .. } | ExpressionKind::Print { .. });
+                let is_call =
+                    matches!(self.program[value].kind, ExpressionKind::Apply { .. } | ExpressionKind::Print { .. });
                 if ty == self.common.unit || (is_call && self.try_unify(ty, self.common.unit)) {
                     return value;
                 }
@@ -88,7 +97,8 @@ impl Inference<'_> {
                 return self.node(ExpressionKind::Index { array, index }, element, span);
             }
             [Slice { first: Some(bound), last: None }] | [Slice { first: None, last: Some(bound) }] => {
-                let helper = if matches!(subscripts, [Slice { last: None, .. }]) { "Sugar.sliceFrom" } else { "Sugar.sliceTo" };
+                let helper =
+                    if matches!(subscripts, [Slice { last: None, .. }]) { "Sugar.sliceFrom" } else { "Sugar.sliceTo" };
                 let bound = self.check(bound, self.common.int);
                 return self.call_library(helper, &[array, bound], span);
             }
@@ -102,7 +112,13 @@ impl Inference<'_> {
         self.call_library(helper, &arguments, span)
     }
 
-    pub(super) fn store(&mut self, array: &ast::Expr, subscripts: &[Subscript], value: &ast::Expr, span: Span) -> ExpressionId {
+    pub(super) fn store(
+        &mut self,
+        array: &ast::Expr,
+        subscripts: &[Subscript],
+        value: &ast::Expr,
+        span: Span,
+    ) -> ExpressionId {
         if subscripts.iter().any(|subscript| matches!(subscript, Subscript::Slice { .. })) {
             let error = Diagnostic::error("outside-subset", span, "F~ cannot assign to a slice");
             return self.refuse(error.with_help("use `Array.blit source 0 target start count`, or a loop"));
@@ -137,7 +153,9 @@ impl Inference<'_> {
         let ty = self.settle(self.type_of(array));
         match (self.shape_of(ty), subscripts.len()) {
             (Type::Array(element), 1) => Some((array, element)),
-            (Type::Named(name, arguments), 2) if self.unifier.types.array_2d == Some(name) => Some((array, arguments[0])),
+            (Type::Named(name, arguments), 2) if self.unifier.types.array_2d == Some(name) => {
+                Some((array, arguments[0]))
+            }
             _ => {
                 self.report_not_indexable(array, subscripts.len());
                 None
@@ -166,7 +184,9 @@ impl Inference<'_> {
             let error = Diagnostic::error("jagged-array", span, "the rows of an array must all have the same length")
                 .with_label(span, format!("this row has {}", count(actual, "element")))
                 .with_label(model, format!("this one has {expected}"));
-            self.report(error.with_help("pad the rows, or keep the elements in one flat array beside an array of offsets"));
+            self.report(
+                error.with_help("pad the rows, or keep the elements in one flat array beside an array of offsets"),
+            );
         }
     }
 }
@@ -177,7 +197,8 @@ fn leading_rows<'a>(literal: &'a ast::Expr<'a>) -> impl Iterator<Item = (usize, 
         ExprKind::Array(elements) => Some((elements, row.span)),
         _ => None,
     };
-    std::iter::successors(elements(literal), move |(row, _)| elements(row.first()?)).map(|(row, span)| (row.len(), span))
+    std::iter::successors(elements(literal), move |(row, _)| elements(row.first()?))
+        .map(|(row, span)| (row.len(), span))
 }
 
 /// Whether any simple statement of a comprehension's body passes the test.
@@ -201,7 +222,9 @@ fn yields_once(body: &ast::Expr, is_implicit: bool) -> bool {
     };
     let once = |part: &ast::Expr| yields_once(part, is_implicit);
     match body.kind {
-        ExprKind::Block(statements, result) => once(result) && !actions(statements).any(|s| any_statement(s, &may_yield)),
+        ExprKind::Block(statements, result) => {
+            once(result) && !actions(statements).any(|s| any_statement(s, &may_yield))
+        }
         ExprKind::If { then, otherwise, .. } => once(then) && otherwise.is_some_and(once),
         ExprKind::Match(_, arms) => arms.iter().all(|arm| once(&arm.body)),
         ExprKind::For { .. } | ExprKind::While { .. } | ExprKind::YieldAll(_) => false,

@@ -79,7 +79,8 @@ impl Inference<'_> {
         if is_function(binding) || group.bindings.len() == 1 {
             return;
         }
-        let error = Diagnostic::error("recursive-value", binding.span, "only functions can be defined by `let rec … and`");
+        let error =
+            Diagnostic::error("recursive-value", binding.span, "only functions can be defined by `let rec … and`");
         self.report(error.with_help("define this value before the group, or give it a parameter"));
     }
 
@@ -154,7 +155,9 @@ impl Inference<'_> {
             ExpressionKind::Tuple(parts) | ExpressionKind::Case { fields: parts, .. } => {
                 parts.iter().all(|&part| self.is_plain_value(part))
             }
-            ExpressionKind::Record { base: None, fields } => fields.iter().all(|&(_, field)| self.is_plain_value(field)),
+            ExpressionKind::Record { base: None, fields } => {
+                fields.iter().all(|&(_, field)| self.is_plain_value(field))
+            }
             _ => false,
         }
     }
@@ -165,7 +168,8 @@ impl Inference<'_> {
         match self.program[expression].kind.clone() {
             ExpressionKind::Literal(literal) => Some(literal),
             ExpressionKind::Operator { operator, operands } if is_int && operands.len() == 2 => {
-                let (Literal::Integer(a), Literal::Integer(b)) = (self.constant(operands[0])?, self.constant(operands[1])?)
+                let (Literal::Integer(a), Literal::Integer(b)) =
+                    (self.constant(operands[0])?, self.constant(operands[1])?)
                 else {
                     return None;
                 };

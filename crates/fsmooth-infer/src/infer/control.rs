@@ -27,7 +27,9 @@ impl Inference<'_> {
     pub(super) fn reach(&mut self, expression: &ast::Expr, goal: Goal) -> ExpressionId {
         let span = expression.span;
         match (expression.kind, goal) {
-            (ExprKind::Block(statements, result), _) => self.scoped(|this| this.sequence(statements, result, goal, span)),
+            (ExprKind::Block(statements, result), _) => {
+                self.scoped(|this| this.sequence(statements, result, goal, span))
+            }
             (ExprKind::If { condition, then, otherwise }, _) => self.branch(condition, then, otherwise, goal, span),
             (ExprKind::Match(subject, arms), _) => {
                 let subject = self.infer(subject);
@@ -44,7 +46,9 @@ impl Inference<'_> {
             }
             (ExprKind::Yield(value), Goal::Element(ty)) => self.check(value, ty),
             (_, Goal::Value(ty) | Goal::Element(ty)) => self.check(expression, ty),
-            (_, Goal::Emit { emit, element, is_implicit }) => self.emitting_statement(expression, emit, element, is_implicit),
+            (_, Goal::Emit { emit, element, is_implicit }) => {
+                self.emitting_statement(expression, emit, element, is_implicit)
+            }
         }
     }
 
@@ -58,7 +62,13 @@ impl Inference<'_> {
         self.block(vec![Statement::Do(checked)], unit, expression.span)
     }
 
-    pub(super) fn match_arms(&mut self, subject: ExpressionId, arms: &[ast::Arm], goal: Goal, span: Span) -> ExpressionId {
+    pub(super) fn match_arms(
+        &mut self,
+        subject: ExpressionId,
+        arms: &[ast::Arm],
+        goal: Goal,
+        span: Span,
+    ) -> ExpressionId {
         let arm = |arm: &ast::Arm| {
             let mut binder = Binder::default();
             let pattern = self.pattern(&arm.pattern, self.type_of(subject), &mut binder);
@@ -98,7 +108,14 @@ impl Inference<'_> {
         self.block(statements, result, span)
     }
 
-    fn branch(&mut self, condition: &ast::Expr, then: &ast::Expr, otherwise: Option<&ast::Expr>, goal: Goal, span: Span) -> ExpressionId {
+    fn branch(
+        &mut self,
+        condition: &ast::Expr,
+        then: &ast::Expr,
+        otherwise: Option<&ast::Expr>,
+        goal: Goal,
+        span: Span,
+    ) -> ExpressionId {
         let ty = self.type_of_goal(goal);
         let (condition, then) = (self.check(condition, self.common.bool), self.reach(then, goal));
         let otherwise = match otherwise {

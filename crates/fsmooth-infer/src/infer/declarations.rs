@@ -136,7 +136,13 @@ impl Inference<'_> {
     }
 
     /// Defines a name of the current module.
-    pub(super) fn export<T: Clone>(&mut self, table: fn(&mut Names) -> &mut Table<T>, name: &str, item: T, access: Access) {
+    pub(super) fn export<T: Clone>(
+        &mut self,
+        table: fn(&mut Names) -> &mut Table<T>,
+        name: &str,
+        item: T,
+        access: Access,
+    ) {
         // All of a user's files make one assembly, so `internal` hides nothing there.
         let access = if access == Access::Internal && self.origin != Origin::Library { Access::Public } else { access };
         let in_scope = if access == Access::Private { Access::Public } else { access };

@@ -24,7 +24,9 @@ impl Inference<'_> {
     /// Defines a `type … and …` group, and gives the statement that defines its members.
     pub(super) fn type_definitions(&mut self, group: &[TypeDefinition]) -> Option<Statement> {
         let (abbreviations, nominal): (Vec<_>, Vec<_>) = group.iter().partition_map(|written| match written.body {
-            TypeBody::Abbreviation(target) if self.sole_case(target).is_none() => itertools::Either::Left((written, target)),
+            TypeBody::Abbreviation(target) if self.sole_case(target).is_none() => {
+                itertools::Either::Left((written, target))
+            }
             _ => itertools::Either::Right(written),
         });
         let declared = nominal.into_iter().map(|written| self.declare_type(written)).collect_vec();
@@ -76,7 +78,8 @@ impl Inference<'_> {
         let (generics, _) = self.declare_parameters(written);
         let ty = self.closed_type(target, written);
         if let Some(member) = written.members.first() {
-            let error = Diagnostic::error("abbreviation-member", member.binding.span, "an abbreviation cannot have members");
+            let error =
+                Diagnostic::error("abbreviation-member", member.binding.span, "an abbreviation cannot have members");
             self.report(error.with_help("define a function with `let`, or make the type a record"));
         }
         self.export(|names| &mut names.types, written.name.text, TypeName { generics, ty }, written.access);
@@ -185,7 +188,11 @@ impl Inference<'_> {
 
     pub(super) fn refuse_duplicates<'a>(&mut self, names: impl Iterator<Item = ast::Name<'a>>, what: &str) {
         for name in names.duplicates_by(|name| name.text) {
-            self.report(Diagnostic::error("duplicate-name", name.span, format!("the {what} `{}` appears twice", name.text)));
+            self.report(Diagnostic::error(
+                "duplicate-name",
+                name.span,
+                format!("the {what} `{}` appears twice", name.text),
+            ));
         }
     }
 }

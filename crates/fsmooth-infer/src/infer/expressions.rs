@@ -22,12 +22,21 @@ impl Inference<'_> {
                 return self.application(expression, &[], expected, span);
             }
             ExprKind::Apply(callee, arguments) => {
-                return self.application(callee, &arguments.iter().map(Argument::Written).collect_vec(), expected, span);
+                return self.application(
+                    callee,
+                    &arguments.iter().map(Argument::Written).collect_vec(),
+                    expected,
+                    span,
+                );
             }
             ExprKind::Unary(operator, operand) => return self.operator(operator, &[operand], expected, span),
             ExprKind::Binary(operator, left, right) => return self.operator(operator, &[left, right], expected, span),
             ExprKind::Lambda(..) | ExprKind::Function(_) => return self.lambda_expression(expression, expected),
-            ExprKind::Block(..) | ExprKind::If { .. } | ExprKind::Match(..) | ExprKind::For { .. } | ExprKind::While { .. } => {
+            ExprKind::Block(..)
+            | ExprKind::If { .. }
+            | ExprKind::Match(..)
+            | ExprKind::For { .. }
+            | ExprKind::While { .. } => {
                 return self.reach(expression, Goal::Value(expected));
             }
             ExprKind::Literal(literal) => {
@@ -50,7 +59,9 @@ impl Inference<'_> {
             }
             ExprKind::Interpolated(_) => self.refuse(
                 Diagnostic::error("outside-subset", span, "F~ cannot build a string, so this can only be printed")
-                    .with_help("give the interpolated string straight to `printf`, `printfn`, `eprintfn` or `failwith`"),
+                    .with_help(
+                        "give the interpolated string straight to `printf`, `printfn`, `eprintfn` or `failwith`",
+                    ),
             ),
             ExprKind::Range { .. } => self.refuse(
                 Diagnostic::error("misplaced-range", span, "a range is not a value by itself")

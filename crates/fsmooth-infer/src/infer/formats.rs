@@ -28,7 +28,14 @@ struct Format<'a> {
 }
 
 impl Inference<'_> {
-    pub(super) fn print(&mut self, sink: Sink, ends_line: bool, arguments: &[Argument], expected: TypeId, span: Span) -> ExpressionId {
+    pub(super) fn print(
+        &mut self,
+        sink: Sink,
+        ends_line: bool,
+        arguments: &[Argument],
+        expected: TypeId,
+        span: Span,
+    ) -> ExpressionId {
         let place = arguments.first().map_or(span, |&format| self.span_of(format));
         let Format { mut parts, mut values } = match self.read_format(arguments.first().and_then(|a| a.written())) {
             Ok(format) => format,
@@ -63,8 +70,17 @@ impl Inference<'_> {
         let parts = match written {
             Some(ExprKind::Interpolated(pieces)) => return interpolate(pieces),
             Some(ExprKind::Literal(ast::Literal::String(text))) => parse(text)?,
-            Some(ExprKind::Path(path)) if let Some((Value::Constant(Literal::String(text), _), [])) = self.find_value(path) => parse(&text)?,
-            _ => return Err(("a format must be a string literal".into(), "to print a string, write `printfn \"%s\" text`")),
+            Some(ExprKind::Path(path))
+                if let Some((Value::Constant(Literal::String(text), _), [])) = self.find_value(path) =>
+            {
+                parse(&text)?
+            }
+            _ => {
+                return Err((
+                    "a format must be a string literal".into(),
+                    "to print a string, write `printfn \"%s\" text`",
+                ));
+            }
         };
         Ok(Format { parts, values: Vec::new() })
     }
@@ -121,9 +137,16 @@ fn dotnet_specifier(alignment: Option<i32>, style: Option<&str>) -> Result<Speci
     let precision = take_number(&mut rest)?;
     let (conversion, precision) = match style.chars().next() {
         Some('F' | 'f') if rest.is_empty() => (Conversion::Fixed, precision.or(Some(2))),
-        Some(letter @ ('E' | 'e')) if rest.is_empty() => (Conversion::Exponent { upper_case: letter == 'E' }, precision),
+        Some(letter @ ('E' | 'e')) if rest.is_empty() => {
+            (Conversion::Exponent { upper_case: letter == 'E' }, precision)
+        }
         Some(letter @ ('X' | 'x')) if style.len() == 1 => (Conversion::Hexadecimal { upper_case: letter == 'X' }, None),
-        _ => return Err((format!("F~ lacks the .NET format `{style}`"), "use `F3`, `E3` or `X`, or a conversion such as `%08.3f{x}`")),
+        _ => {
+            return Err((
+                format!("F~ lacks the .NET format `{style}`"),
+                "use `F3`, `E3` or `X`, or a conversion such as `%08.3f{x}`",
+            ));
+        }
     };
     Ok(Specifier { conversion, precision, ..aligned })
 }
@@ -151,7 +174,8 @@ fn take_specifier(rest: &mut &str) -> Result<Specifier, Complaint> {
     let flags = take_while(rest, |c| "-0+ ".contains(c));
     let width = take_number(rest)?;
     let precision = if take_while(rest, |c| c == '.').is_empty() { None } else { take_number(rest)?.or(Some(0)) };
-    let letter = rest.chars().next().ok_or(("this format ends in the middle of a `%` conversion".into(), CONVERSIONS))?;
+    let letter =
+        rest.chars().next().ok_or(("this format ends in the middle of a `%` conversion".into(), CONVERSIONS))?;
     *rest = &rest[letter.len_utf8()..];
     let upper_case = letter.is_uppercase();
     let conversion = match letter {
@@ -168,7 +192,9 @@ fn take_specifier(rest: &mut &str) -> Result<Specifier, Complaint> {
         's' => Conversion::String,
         'A' => Conversion::Structured,
         'O' => Conversion::Plain,
-        '*' => return Err(("a width or precision must be written in the format".into(), "write a number, as in `%8.3f`")),
+        '*' => {
+            return Err(("a width or precision must be written in the format".into(), "write a number, as in `%8.3f`"));
+        }
         _ => return Err((format!("there is no conversion `%{letter}`"), CONVERSIONS)),
     };
     let [left_align, zero_pad, plus_sign, space_sign] = ['-', '0', '+', ' '].map(|flag| flags.contains(flag));

@@ -63,8 +63,13 @@ impl Inference<'_> {
         })
     }
 
-    pub(super) fn member_group(&mut self, members: &[(DefinitionId, &ast::TypeDefinition, &ast::Member)]) -> Vec<FunctionId> {
-        self.function_group(|this| members.iter().map(|&(id, owner, member)| this.member_signature(id, owner, member)).collect())
+    pub(super) fn member_group(
+        &mut self,
+        members: &[(DefinitionId, &ast::TypeDefinition, &ast::Member)],
+    ) -> Vec<FunctionId> {
+        self.function_group(|this| {
+            members.iter().map(|&(id, owner, member)| this.member_signature(id, owner, member)).collect()
+        })
     }
 
     /// `fun … -> …` or `function …`
@@ -100,7 +105,8 @@ impl Inference<'_> {
 
     /// Checks the body, and gives the type variables that the function names.
     fn define_function(&mut self, signature: Signature) -> Vec<(String, TypeId)> {
-        let (mark, outer_variables, was_inline) = (self.constraints.mark(), self.type_variables.len(), self.is_within_inline);
+        let (mark, outer_variables, was_inline) =
+            (self.constraints.mark(), self.type_variables.len(), self.is_within_inline);
         self.type_variables.extend(signature.type_variables);
         self.is_within_inline |= signature.binding.is_inline;
         self.program.functions[signature.function].body = self.body(signature.head);
@@ -111,15 +117,22 @@ impl Inference<'_> {
         self.type_variables.split_off(outer_variables)
     }
 
-    fn member_signature<'a>(&mut self, id: DefinitionId, owner: &ast::TypeDefinition, member: &'a ast::Member) -> Signature<'a> {
+    fn member_signature<'a>(
+        &mut self,
+        id: DefinitionId,
+        owner: &ast::TypeDefinition,
+        member: &'a ast::Member,
+    ) -> Signature<'a> {
         self.type_variables.clear();
         let arguments = owner.parameters.iter().map(|&name| self.declare_type_variable(name)).collect();
         let own_type = self.intern(Type::Named(id, arguments));
         self.module_path.push(owner.name.text.into());
-        let mut signature = self.signature(&member.binding, member.receiver.map(|name| (name, own_type)), Place::Module);
+        let mut signature =
+            self.signature(&member.binding, member.receiver.map(|name| (name, own_type)), Place::Module);
         self.module_path.pop();
         signature.type_variables.splice(0..0, self.type_variables.drain(..));
-        signature.is_operator_member = !signature.name.starts_with(char::is_alphabetic) || matches!(signature.name, "Zero" | "One");
+        signature.is_operator_member =
+            !signature.name.starts_with(char::is_alphabetic) || matches!(signature.name, "Zero" | "One");
         self.allow_recursion(signature.function);
         self.unifier.types.definitions[id].members.push(signature.function);
         if let Some(declaration) = &mut self.program.functions[signature.function].declaration {
@@ -131,7 +144,12 @@ impl Inference<'_> {
         signature
     }
 
-    fn signature<'a>(&mut self, binding: &'a Binding, receiver: Option<(Name<'a>, TypeId)>, place: Place) -> Signature<'a> {
+    fn signature<'a>(
+        &mut self,
+        binding: &'a Binding,
+        receiver: Option<(Name<'a>, TypeId)>,
+        place: Place,
+    ) -> Signature<'a> {
         let BindingHead::Named { name, type_parameters, parameters } = binding.head else {
             unreachable!("functions and members have names")
         };
@@ -157,7 +175,15 @@ impl Inference<'_> {
         self.open_functions.insert(function, Vec::new());
         self.check_attributes(function, binding);
         let type_variables = self.type_variables.split_off(outer_variables);
-        Signature { function, binding, name: name.text, head, type_parameters, type_variables, is_operator_member: false }
+        Signature {
+            function,
+            binding,
+            name: name.text,
+            head,
+            type_parameters,
+            type_variables,
+            is_operator_member: false,
+        }
     }
 
     fn check_attributes(&mut self, function: FunctionId, binding: &Binding) {
@@ -171,7 +197,8 @@ impl Inference<'_> {
             let expected = self.intern(Type::Function(arguments, self.common.int));
             self.expect(self.program[function].ty, expected, span);
             if let Some(first) = self.entry_point.replace(function) {
-                let error = Diagnostic::error("second-entry-point", span, "a program can have only one `[<EntryPoint>]`");
+                let error =
+                    Diagnostic::error("second-entry-point", span, "a program can have only one `[<EntryPoint>]`");
                 self.report(error.with_label(self.program[first].span, "the first is here"));
             }
         }
@@ -197,10 +224,17 @@ impl Inference<'_> {
         }
     }
 
-    fn head<'a>(&mut self, written: &[ast::Pattern<'a>], body: &'a ast::Expr, expected: TypeId, span: Span) -> Head<'a> {
+    fn head<'a>(
+        &mut self,
+        written: &[ast::Pattern<'a>],
+        body: &'a ast::Expr,
+        expected: TypeId,
+        span: Span,
+    ) -> Head<'a> {
         let (types, result) = self.expect_function(written.len(), expected, span);
         let mut binder = Binder::default();
-        let parameters = written.iter().zip(types).map(|(pattern, ty)| self.pattern(pattern, ty, &mut binder)).collect();
+        let parameters =
+            written.iter().zip(types).map(|(pattern, ty)| self.pattern(pattern, ty, &mut binder)).collect();
         Head { parameters, binder, body: Body::Expression(body), result }
     }
 

@@ -56,11 +56,19 @@ impl Inference<'_> {
         match source {
             Source::Array(array) => array,
             Source::Range { first, step: None, last } => self.call_library("Sugar.range", &[first, last], span),
-            Source::Range { first, step: Some(step), last } => self.call_library("Sugar.rangeStep", &[first, step, last], span),
+            Source::Range { first, step: Some(step), last } => {
+                self.call_library("Sugar.rangeStep", &[first, step, last], span)
+            }
         }
     }
 
-    pub(super) fn iterate(&mut self, source: Source, pattern: PatternId, body: ExpressionId, span: Span) -> ExpressionId {
+    pub(super) fn iterate(
+        &mut self,
+        source: Source,
+        pattern: PatternId,
+        body: ExpressionId,
+        span: Span,
+    ) -> ExpressionId {
         let (first, step, last) = match source {
             Source::Array(array) => return self.walk_array(array, pattern, body, span),
             Source::Range { first, step, last } => (first, step, last),
@@ -109,7 +117,14 @@ impl Inference<'_> {
     }
 
     /// Counts up and mirrors the counter, which is exact even where the sum of the bounds wraps.
-    fn count_down(&mut self, high: ExpressionId, low: ExpressionId, pattern: PatternId, body: ExpressionId, span: Span) -> ExpressionId {
+    fn count_down(
+        &mut self,
+        high: ExpressionId,
+        low: ExpressionId,
+        pattern: PatternId,
+        body: ExpressionId,
+        span: Span,
+    ) -> ExpressionId {
         let mut statements = Vec::new();
         let (high, low) = (self.hold("first", high, &mut statements), self.hold("last", low, &mut statements));
         let [first, last, high, low] = [low, high, high, low].map(|bound| self.read(bound, span));

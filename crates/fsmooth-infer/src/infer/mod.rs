@@ -64,7 +64,12 @@ struct CommonTypes {
 }
 
 impl<'c> Inference<'c> {
-    pub fn run(checker: &'c mut Checker, file: &ast::File, name: &str, origin: Origin) -> Result<Unit, Vec<Diagnostic>> {
+    pub fn run(
+        checker: &'c mut Checker,
+        file: &ast::File,
+        name: &str,
+        origin: Origin,
+    ) -> Result<Unit, Vec<Diagnostic>> {
         let start = checker.checkpoint();
         let mut inference = Self::new(checker, origin);
         let statements = inference.file(file, name);

@@ -87,7 +87,8 @@ impl Inference<'_> {
             self.intern(Type::Function(self.program[parameter].ty, result))
         });
         let (generics, captures) = (Vec::new(), Vec::new());
-        let function = Function { declaration: None, generics, parameters, body, ty, captures, origin: self.origin, span };
+        let function =
+            Function { declaration: None, generics, parameters, body, ty, captures, origin: self.origin, span };
         self.program.functions.push(function)
     }
 

@@ -20,11 +20,10 @@ impl Inference<'_> {
         match expression.kind {
             ExprKind::Path(path) => self.path(path),
             // In `Type<int>.Member`, the member's own type says what the arguments do.
-            ExprKind::Field(&ast::Expr { kind: ExprKind::TypeApply(&ast::Expr { kind: ExprKind::Path(ty), .. }, _), .. }, name)
-                if self.find_value(ty).is_none() =>
-            {
-                self.path(&[ty, &[name]].concat())
-            }
+            ExprKind::Field(
+                &ast::Expr { kind: ExprKind::TypeApply(&ast::Expr { kind: ExprKind::Path(ty), .. }, _), .. },
+                name,
+            ) if self.find_value(ty).is_none() => self.path(&[ty, &[name]].concat()),
             ExprKind::Field(receiver, name) => {
                 let receiver = self.infer(receiver);
                 self.select(receiver, name, expression.span)
@@ -102,11 +101,14 @@ impl Inference<'_> {
             return Reference::Member(receiver, members);
         }
         let shape = self.shape_of(ty);
-        if let Some(&function) = self.library_member(&shape, name.text).and_then(|name| self.program.library.get(name)) {
+        if let Some(&function) = self.library_member(&shape, name.text).and_then(|name| self.program.library.get(name))
+        {
             return Reference::Member(receiver, vec![function]);
         }
         Reference::Expression(match shape {
-            Type::Array(_) if name.text == "Length" => self.node(ExpressionKind::Length(receiver), self.common.int, span),
+            Type::Array(_) if name.text == "Length" => {
+                self.node(ExpressionKind::Length(receiver), self.common.int, span)
+            }
             Type::Named(record, arguments) if self.has_label(record, name.text) => {
                 let field = self.field_index(record, 0, name).expect("the record has the label");
                 let ty = self.unifier.types.field_types(record, &arguments, 0)[field];

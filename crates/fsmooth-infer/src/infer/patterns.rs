@@ -39,8 +39,12 @@ impl Inference<'_> {
                 return self.bind_variable(name, ty, binder);
             }
             ast::PatternKind::Path(path) => self.named_pattern(path, Payload::None, ty, span, binder),
-            ast::PatternKind::Case(path, inner) => self.named_pattern(path, Payload::Positional(inner), ty, span, binder),
-            ast::PatternKind::CaseFields(path, fields) => self.named_pattern(path, Payload::Named(fields), ty, span, binder),
+            ast::PatternKind::Case(path, inner) => {
+                self.named_pattern(path, Payload::Positional(inner), ty, span, binder)
+            }
+            ast::PatternKind::CaseFields(path, fields) => {
+                self.named_pattern(path, Payload::Named(fields), ty, span, binder)
+            }
             ast::PatternKind::Tuple(parts) => {
                 let types = parts.iter().map(|_| self.fresh()).collect_vec();
                 let tuple = self.intern(Type::Tuple(types.as_slice().into()));
@@ -103,7 +107,13 @@ impl Inference<'_> {
         written.iter().zip(types).map(|(pattern, ty)| self.pattern(pattern, ty, binder)).collect()
     }
 
-    fn or_pattern<'a>(&mut self, left: &ast::Pattern<'a>, right: &ast::Pattern<'a>, ty: TypeId, binder: &mut Binder<'a>) -> PatternKind {
+    fn or_pattern<'a>(
+        &mut self,
+        left: &ast::Pattern<'a>,
+        right: &ast::Pattern<'a>,
+        ty: TypeId,
+        binder: &mut Binder<'a>,
+    ) -> PatternKind {
         let (start, outer) = (binder.variables.len(), binder.to_repeat.len());
         let left_pattern = self.pattern(left, ty, binder);
         binder.to_repeat.extend(binder.variables.drain(start..));
@@ -120,7 +130,13 @@ impl Inference<'_> {
         PatternKind::Or(left_pattern, right_pattern)
     }
 
-    fn record_pattern<'a>(&mut self, fields: &[FieldPattern<'a>], ty: TypeId, span: Span, binder: &mut Binder<'a>) -> PatternKind {
+    fn record_pattern<'a>(
+        &mut self,
+        fields: &[FieldPattern<'a>],
+        ty: TypeId,
+        span: Span,
+        binder: &mut Binder<'a>,
+    ) -> PatternKind {
         let paths = fields.iter().map(|field| field.path).collect_vec();
         let Some((record, types)) = self.expect_record(&paths, false, ty, span) else {
             return self.invalid_pattern(Payload::Named(fields), binder);
@@ -146,7 +162,14 @@ impl Inference<'_> {
     }
 
     /// A union case or a `[<Literal>]`.
-    fn named_pattern<'a>(&mut self, path: Path, payload: Payload<'_, 'a>, ty: TypeId, span: Span, binder: &mut Binder<'a>) -> PatternKind {
+    fn named_pattern<'a>(
+        &mut self,
+        path: Path,
+        payload: Payload<'_, 'a>,
+        ty: TypeId,
+        span: Span,
+        binder: &mut Binder<'a>,
+    ) -> PatternKind {
         let name = path[path.len() - 1];
         match (self.find_pattern_name(path), payload) {
             (Some(Value::Case(definition, case)), _) => {
@@ -157,15 +180,20 @@ impl Inference<'_> {
                     return PatternKind::Case { case, fields };
                 }
                 let message = format!("the case `{}` has {}", name.text, count(types.len(), "field"));
-                let example = if types.is_empty() { String::new() } else { format!("({})", vec!["_"; types.len()].join(", ")) };
-                self.report(Diagnostic::error("case-fields", span, message).with_help(format!("write `{}{example}`", name.text)));
+                let example =
+                    if types.is_empty() { String::new() } else { format!("({})", vec!["_"; types.len()].join(", ")) };
+                self.report(
+                    Diagnostic::error("case-fields", span, message)
+                        .with_help(format!("write `{}{example}`", name.text)),
+                );
             }
             (Some(Value::Constant(literal, actual)), Payload::None) => {
                 self.expect(actual, ty, span);
                 return PatternKind::Literal(literal);
             }
             (Some(_), _) => {
-                let error = Diagnostic::error("not-a-pattern", span, format!("`{}` cannot be matched in this way", name.text));
+                let error =
+                    Diagnostic::error("not-a-pattern", span, format!("`{}` cannot be matched in this way", name.text));
                 self.report(error.with_help(format!("compare in a guard: `x when x = {}`", name.text)));
             }
             (None, _) => self.report_unknown_case(path),

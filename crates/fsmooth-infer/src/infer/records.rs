@@ -8,13 +8,25 @@ use super::Inference;
 use crate::tree::{DefinitionId, ExpressionId, ExpressionKind, Shape, Type, TypeId};
 
 impl Inference<'_> {
-    pub(super) fn record(&mut self, base: Option<&ast::Expr>, fields: &[FieldValue], expected: TypeId, span: Span) -> ExpressionId {
+    pub(super) fn record(
+        &mut self,
+        base: Option<&ast::Expr>,
+        fields: &[FieldValue],
+        expected: TypeId,
+        span: Span,
+    ) -> ExpressionId {
         let base = base.map(|base| self.check(base, expected));
         self.fill_record(base, fields, expected, span)
     }
 
     /// Finds the record that has these (perhaps qualified) fields, makes `ty` that record, and gives its field types.
-    pub(super) fn expect_record(&mut self, paths: &[Path], is_whole: bool, ty: TypeId, span: Span) -> Option<(DefinitionId, Vec<TypeId>)> {
+    pub(super) fn expect_record(
+        &mut self,
+        paths: &[Path],
+        is_whole: bool,
+        ty: TypeId,
+        span: Span,
+    ) -> Option<(DefinitionId, Vec<TypeId>)> {
         let Some(record) = self.identify_record(paths, is_whole, ty) else {
             if !self.unifier.is_poison(ty) {
                 self.report_unknown_label(paths[0]);
@@ -42,16 +54,26 @@ impl Inference<'_> {
             && (types.array_2d != Some(definition) || self.origin == crate::tree::Origin::Library)
     }
 
-    fn fill_record(&mut self, base: Option<ExpressionId>, written: &[FieldValue], ty: TypeId, span: Span) -> ExpressionId {
+    fn fill_record(
+        &mut self,
+        base: Option<ExpressionId>,
+        written: &[FieldValue],
+        ty: TypeId,
+        span: Span,
+    ) -> ExpressionId {
         let paths = written.iter().map(|field| field.path).collect_vec();
         let Some((record, types)) = self.expect_record(&paths, base.is_none(), ty, span) else {
             written.iter().for_each(|field| _ = self.check(&field.value, self.unifier.poison));
             return self.invalid(span);
         };
-        let written = written.iter().map(|field| FieldValue { path: self.unqualified(record, field.path), ..*field }).collect_vec();
+        let written = written
+            .iter()
+            .map(|field| FieldValue { path: self.unqualified(record, field.path), ..*field })
+            .collect_vec();
         let mut statements = Vec::new();
         let is_nested = |field: &FieldValue| field.path.len() > 1;
-        let held = base.filter(|_| written.iter().any(is_nested)).map(|base| self.hold("record", base, &mut statements));
+        let held =
+            base.filter(|_| written.iter().any(is_nested)).map(|base| self.hold("record", base, &mut statements));
 
         let (mut fields, errors) = (Vec::new(), self.diagnostics.len());
         let mut by_label = written.iter().into_group_map_by(|field| field.path[0].text);
@@ -64,7 +86,8 @@ impl Inference<'_> {
                 Some(held) if group.iter().copied().all(is_nested) => {
                     let record = self.read(held, span);
                     let part = self.node(ExpressionKind::Field { record, field: index }, types[index], label.span);
-                    let inner = group.iter().map(|&field| FieldValue { path: &field.path[1..], ..*field }).collect_vec();
+                    let inner =
+                        group.iter().map(|&field| FieldValue { path: &field.path[1..], ..*field }).collect_vec();
                     self.fill_record(Some(part), &inner, types[index], span)
                 }
                 None if is_nested(field) => self.refuse(
@@ -112,16 +135,19 @@ impl Inference<'_> {
             let shared = paths.iter().filter(|path| self.has_label(record, path[0].text)).count();
             std::cmp::Reverse((shared, is_whole && self.unifier.types[record].fields(0).len() == paths.len()))
         };
-        let candidates = paths.iter().flat_map(|path| self.scope.labels.all(path[0].text, self.origin)).copied().unique();
+        let candidates =
+            paths.iter().flat_map(|path| self.scope.labels.all(path[0].text, self.origin)).copied().unique();
         candidates.min_by_key(fit).or(known)
     }
 
     /// The record that `Type.Field` or `Module.Field` names.
     fn qualifying_record(&self, path: Path) -> Option<DefinitionId> {
         self.scope.search(path, self.origin, &mut |names, rest| {
-            let by_type = rest.get(1).and_then(|label| match self.unifier.types[names.types.get(rest[0].text, self.origin)?.ty] {
-                Type::Named(record, _) if self.has_label(record, label.text) => Some(record),
-                _ => None,
+            let by_type = rest.get(1).and_then(|label| {
+                match self.unifier.types[names.types.get(rest[0].text, self.origin)?.ty] {
+                    Type::Named(record, _) if self.has_label(record, label.text) => Some(record),
+                    _ => None,
+                }
             });
             by_type.or_else(|| names.labels.get(rest[0].text, self.origin).copied().filter(|_| rest.len() < path.len()))
         })

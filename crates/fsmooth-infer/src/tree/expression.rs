@@ -16,44 +16,93 @@ pub enum ExpressionKind {
     Literal(Literal),
     Variable(VariableId),
     /// A use of a named function, with one type argument for each of its generics.
-    Function { function: FunctionId, type_arguments: Vec<TypeId> },
+    Function {
+        function: FunctionId,
+        type_arguments: Vec<TypeId>,
+    },
     Lambda(FunctionId),
     /// Curried application, to fewer or more arguments than the callee has parameters.
-    Apply { callee: ExpressionId, arguments: Vec<ExpressionId> },
+    Apply {
+        callee: ExpressionId,
+        arguments: Vec<ExpressionId>,
+    },
     /// On numbers this is arithmetic. Inside an `inline` function the types may turn out to be records or unions, and
     /// then [`Program::operator_member`](super::Program::operator_member) says which member is meant.
-    Operator { operator: Operator, operands: Vec<ExpressionId> },
+    Operator {
+        operator: Operator,
+        operands: Vec<ExpressionId>,
+    },
     /// The whole body of a library function, which is implemented on that function's parameters.
     Primitive(String),
 
-    Block { statements: Vec<Statement>, result: ExpressionId },
+    Block {
+        statements: Vec<Statement>,
+        result: ExpressionId,
+    },
     /// Also stands for `&&` and `||`.
-    If { condition: ExpressionId, then: ExpressionId, otherwise: ExpressionId },
+    If {
+        condition: ExpressionId,
+        then: ExpressionId,
+        otherwise: ExpressionId,
+    },
     /// Fails if no arm applies.
-    Match { subject: ExpressionId, arms: Vec<Arm> },
+    Match {
+        subject: ExpressionId,
+        arms: Vec<Arm>,
+    },
     /// Counts an `int` up by one. Both bounds are included, and evaluated once.
-    For { counter: VariableId, first: ExpressionId, last: ExpressionId, body: ExpressionId },
-    While { condition: ExpressionId, body: ExpressionId },
+    For {
+        counter: VariableId,
+        first: ExpressionId,
+        last: ExpressionId,
+        body: ExpressionId,
+    },
+    While {
+        condition: ExpressionId,
+        body: ExpressionId,
+    },
 
     Tuple(Vec<ExpressionId>),
     /// Fields by index, in the order written. Those left out come from `base`.
-    Record { base: Option<ExpressionId>, fields: Vec<(usize, ExpressionId)> },
-    Field { record: ExpressionId, field: usize },
+    Record {
+        base: Option<ExpressionId>,
+        fields: Vec<(usize, ExpressionId)>,
+    },
+    Field {
+        record: ExpressionId,
+        field: usize,
+    },
     /// A union case with all of its fields.
-    Case { case: usize, fields: Vec<ExpressionId> },
+    Case {
+        case: usize,
+        fields: Vec<ExpressionId>,
+    },
 
     Array(Vec<ExpressionId>),
     Length(ExpressionId),
-    Index { array: ExpressionId, index: ExpressionId },
+    Index {
+        array: ExpressionId,
+        index: ExpressionId,
+    },
 
     /// `variable <- value`, where the variable is mutable.
-    Assign { variable: VariableId, value: ExpressionId },
+    Assign {
+        variable: VariableId,
+        value: ExpressionId,
+    },
     /// `array[index] <- value`. Whether the array may be written is not yet checked.
-    Store { array: ExpressionId, index: ExpressionId, value: ExpressionId },
+    Store {
+        array: ExpressionId,
+        index: ExpressionId,
+        value: ExpressionId,
+    },
 
     Assert(ExpressionId),
     /// A `printf`, `failwithf` or the like with all of its arguments, which are evaluated before anything is written.
-    Print { sink: Sink, pieces: Vec<Piece> },
+    Print {
+        sink: Sink,
+        pieces: Vec<Piece>,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -118,7 +167,10 @@ pub enum PatternKind {
     /// Some of the fields, by index.
     Record(Vec<(usize, PatternId)>),
     /// One pattern for each field of the case.
-    Case { case: usize, fields: Vec<PatternId> },
+    Case {
+        case: usize,
+        fields: Vec<PatternId>,
+    },
     /// An array of exactly this length.
     Array(Vec<PatternId>),
     /// Both sides bind the same variables.
@@ -159,9 +211,10 @@ impl ExpressionKind {
             Self::If { condition: a, then: b, otherwise: c }
             | Self::For { first: a, last: b, body: c, .. }
             | Self::Store { array: a, index: b, value: c } => [*a, *b, *c].into_iter().for_each(visit),
-            Self::Operator { operands: all, .. } | Self::Tuple(all) | Self::Case { fields: all, .. } | Self::Array(all) => {
-                all.iter().copied().for_each(visit)
-            }
+            Self::Operator { operands: all, .. }
+            | Self::Tuple(all)
+            | Self::Case { fields: all, .. }
+            | Self::Array(all) => all.iter().copied().for_each(visit),
             Self::Apply { callee, arguments } => [callee].into_iter().chain(arguments).copied().for_each(visit),
             Self::Block { statements, result } => {
                 statements.iter().filter_map(Statement::expression).chain([*result]).for_each(visit)

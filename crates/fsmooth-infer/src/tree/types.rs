@@ -208,7 +208,17 @@ impl Definition {
 }
 
 impl NumberType {
-    pub const ALL: [Self; 9] = [Self::Float, Self::Float32, Self::Int, Self::Int64, Self::Int16, Self::UInt16, Self::UInt32, Self::UInt64, Self::Byte];
+    pub const ALL: [Self; 9] = [
+        Self::Float,
+        Self::Float32,
+        Self::Int,
+        Self::Int64,
+        Self::Int16,
+        Self::UInt16,
+        Self::UInt32,
+        Self::UInt64,
+        Self::Byte,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
