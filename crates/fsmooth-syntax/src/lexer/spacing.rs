@@ -48,6 +48,7 @@ impl Spacing<'_> {
             Name => !previous.text(self.source).ends_with(')'),
             kind => kind == CloseTypeArguments,
         });
+        let takes_types = touched.is_some_and(|previous| matches!(previous.kind, Name | Number));
         let is_prefix = token.touches(next) && !follows_value;
         let is_operator = |kind: Kind| kind.is_infix() || kind == PrefixOperator;
         match token.kind {
@@ -58,7 +59,7 @@ impl Spacing<'_> {
             AddOperator if is_prefix && next.kind == Number && matches!(text, "-" | "+") => (Number, 2),
             AddOperator if is_prefix && matches!(text, "-" | "+" | "-." | "+.") => (Sign, 1),
             ConcatOperator if is_prefix && text == "^" && next.kind == Name && self.awaits_type() => (TypeVariable, 2),
-            CompareOperator if text == "<" && follows_value && self.are_type_arguments(&tokens[1..]) => {
+            CompareOperator if text == "<" && takes_types && self.are_type_arguments(&tokens[1..]) => {
                 (OpenTypeArguments, 1)
             }
             Else if next.kind == If && !next.starts_line => (Elif, 2),
@@ -89,7 +90,7 @@ impl Spacing<'_> {
                         return false;
                     }
                     if closed >= angles {
-                        return brackets == 0;
+                        return brackets == 0 && closed <= angles + self.open_type_arguments;
                     }
                     angles -= closed;
                 }
