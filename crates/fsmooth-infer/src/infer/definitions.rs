@@ -89,9 +89,11 @@ impl Inference<'_> {
     fn closed_type(&mut self, written: &ast::Type, owner: &TypeDefinition) -> TypeId {
         let ty = self.annotation(written);
         let parameters = self.type_variables[..owner.parameters.len()].iter().map(|&(_, ty)| ty).collect_vec();
-        let variables = self.unifier.unknowns(ty).into_iter().map(|unknown| Type::Variable(unknown.variable));
-        if variables.collect_vec().into_iter().all(|variable| parameters.contains(&self.intern(variable))) {
-            return self.unifier.resolve(ty);
+        // Unification may have chosen other variables to stand for the parameters.
+        let chosen = parameters.iter().filter_map(|&ty| self.unifier.unknown(ty)).map(|u| u.variable).collect_vec();
+        if self.unifier.unknowns(ty).iter().all(|unknown| chosen.contains(&unknown.variable)) {
+            let resolved = self.unifier.resolve(ty);
+            return self.unifier.types.substitute(resolved, &chosen, &parameters);
         }
         let name = owner.name.text;
         let message = format!("this type has a variable that `{name}` does not declare");

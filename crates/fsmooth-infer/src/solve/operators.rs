@@ -111,7 +111,11 @@ impl Inference<'_> {
         for ty in requirement.operands.iter_mut().chain([&mut requirement.result]) {
             *ty = self.unifier.head(*ty);
         }
-        if !self.try_to_meet(&constraint, effort) {
+        // New variables take their levels from the constraint's types, not from wherever it happens to be met.
+        let level = std::mem::replace(&mut self.unifier.level, u32::MAX);
+        let is_met = self.try_to_meet(&constraint, effort);
+        self.unifier.level = level;
+        if !is_met {
             for unknown in constraint.requirement.types().flat_map(|ty| self.unifier.unknowns(ty)) {
                 self.constraints.waiting.entry(unknown.variable).or_default().push(index);
             }
