@@ -114,12 +114,18 @@ let inline forStep (first: 'number) (step: 'number) (last: 'number) (body: 'numb
     checkStep step
     if Numeric.isFloat first then
         Prim.check (first = first && step = step && last = last) Prim.Failed "a range cannot be made from NaN" 0 0
+        // As in F#, a step that divides the distance is multiplied, and any other is added up.
+        let wholeSteps = (last - first) / step
+        let divides = wholeSteps = Prim.floor wholeSteps
         let mutable x = first
         let mutable steps = 0L
-        while reaches x step last do
+        let mutable running = reaches first step last
+        while running do
             body x
             steps <- steps + 1L
-            x <- first + Prim.convert steps * step
+            let next = if divides then first + Prim.convert steps * step else x + step
+            running <- if divides then Prim.convert steps <= wholeSteps else next <> x && reaches next step last
+            x <- next
     elif Numeric.isWideInteger first then
         let mutable x = first
         let mutable running = reaches first step last
