@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fsmooth_syntax::ast::Access::{Internal, Public};
 
 use crate::names::{Module, Names, TypeName, Value};
-use crate::tree::{Case, Definition, Field, NumberType, Operator, Shape, Sink, Type, Types};
+use crate::tree::{Case, Definition, Field, NumberType, Operator, Origin, Shape, Sink, Type, Types};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Builtin {
@@ -21,6 +21,7 @@ pub fn scope(types: &mut Types) -> Names {
     let mut names = Names::default();
     add_values(&mut names);
     add_simple_types(&mut names, types);
+    add_system_types(&mut names);
     add_generic_types(&mut names, types);
     names
 }
@@ -58,6 +59,18 @@ fn add_simple_types(names: &mut Names, types: &mut Types) {
     for (name, ty) in numbers.map(|(name, number)| (name, Type::Number(number))).chain(others) {
         names.types.add(name, TypeName { generics: Vec::new(), ty: types.intern(ty) }, Public);
     }
+}
+
+/// .NET's names for the commonest types. The library adds its modules to the namespace.
+fn add_system_types(names: &mut Names) {
+    let mut system = Module::default();
+    for (name, own) in
+        [("Double", "float"), ("Single", "float32"), ("Int32", "int"), ("Int64", "int64"), ("Byte", "byte")]
+    {
+        let ty = names.types.get(own, Origin::Library).expect("the simple types come first");
+        system.names.types.add(name, ty.clone(), Public);
+    }
+    names.modules.add("System", Arc::new(system), Public);
 }
 
 fn add_generic_types(names: &mut Names, types: &mut Types) {

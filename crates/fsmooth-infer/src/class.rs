@@ -35,6 +35,8 @@ impl Class {
     pub const SIGNED: Self =
         Self::of(Self::FLOAT.kinds | bit(NumberType::Int) | bit(NumberType::Int64) | bit(NumberType::Int16));
     pub const CONVERTIBLE: Self = Self::of(Self::NUMBER.kinds | STRING);
+    /// What an `int` can be given for.
+    pub const WIDENED_INT: Self = Self::of(bit(NumberType::Int) | bit(NumberType::Int64) | bit(NumberType::Float));
     /// What a bare hole of an interpolated string can print.
     pub const PLAIN: Self = Self::of(Self::CONVERTIBLE.kinds | BOOL);
 

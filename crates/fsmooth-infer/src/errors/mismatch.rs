@@ -138,8 +138,12 @@ impl Inference<'_> {
         let wants = |wanted| class.is_some_and(|class| class.is_within(wanted));
         Some(match (self.shape_of(actual), self.shape_of(expected)) {
             (Type::Number(_), Type::Number(wanted)) => format!("convert it with `{}`", wanted.name()),
-            (Type::Number(_), _) if wants(Class::FLOAT) => "convert it with `float`; `%d` prints an integer".into(),
-            (Type::Number(_), _) if wants(Class::INTEGER) => "convert it with `int`; `%f` prints a float".into(),
+            (Type::Number(_), _) if wants(Class::FLOAT) => {
+                "convert it with `float`; in a format, an integer takes `%d`".into()
+            }
+            (Type::Number(_), _) if wants(Class::INTEGER) => {
+                "convert it with `int`; in a format, a float takes `%f`".into()
+            }
             _ => return self.advise_on_structure(actual, expected),
         })
     }
@@ -157,6 +161,11 @@ impl Inference<'_> {
         let is_plain = self.unifier.unknown(expected).is_some_and(|unknown| unknown.class == Class::PLAIN);
         Some(match (self.shape_of(actual), self.shape_of(expected)) {
             _ if is_plain => "print it with `%A`, as in `$\"%A{x}\"`".into(),
+            (Type::Function(takes, _), Type::Function(given, _)) if !self.unifier.could_unify(takes, given) => {
+                let [takes, given] = self.describe_all([takes, given]);
+                format!("this function takes {takes}, but would be given {given}")
+            }
+            (Type::Tuple(_), Type::Tuple(_)) => return None,
             (Type::Bool, Type::Unit) => "`=` compares; to assign, write `<-`".into(),
             (_, Type::Unit) => "drop the value with `|> ignore`".into(),
             (Type::Tuple(_), _) => "a curried function takes its arguments with spaces: `f a b`, not `f (a, b)`".into(),

@@ -1,5 +1,7 @@
 //! Names that are not defined, and what may have been meant.
 
+use std::cmp::Reverse;
+
 use fsmooth_syntax::Diagnostic;
 use fsmooth_syntax::ast::{Name, Path};
 use itertools::Itertools;
@@ -69,29 +71,38 @@ impl Inference<'_> {
         }
 
         let written = path[..=known].iter().map(|name| name.text).join(".");
-        let error =
-            if places.iter().any(|names| table(names).is_private(name.text) || names.modules.is_private(name.text)) {
-                Diagnostic::error("private", name.span, format!("`{written}` is private to its module"))
-                    .with_help("remove `private` from its definition")
-            } else if let Some(error) = outside_subset::refusal(path, known) {
-                error
-            } else {
-                let mut candidates = places.iter().flat_map(|names| table(names).names(self.origin)).collect_vec();
-                if !is_last {
-                    candidates.extend(places.iter().flat_map(|names| names.modules.names(self.origin)));
+        let error = if places
+            .iter()
+            .any(|names| table(names).is_private(name.text) || names.modules.is_private(name.text))
+        {
+            Diagnostic::error("private", name.span, format!("`{written}` is private to its module"))
+                .with_help("remove `private` from its definition")
+        } else if let Some(error) = outside_subset::refusal(path, known) {
+            error
+        } else {
+            let mut candidates = places.iter().flat_map(|names| table(names).names(self.origin)).collect_vec();
+            if !is_last {
+                candidates.extend(places.iter().flat_map(|names| names.modules.names(self.origin)));
+            }
+            let help = match owner {
+                Some(_) => {
+                    Some(format!("`{written}` is a type; make a value of it with a union case or `{{ Field = … }}`"))
                 }
-                let help = match owner {
-                    Some(_) => Some(format!(
-                        "`{written}` is a type; make a value of it with a union case or `{{ Field = … }}`"
-                    )),
-                    None => self.qualifier_of(name.text, table).filter(|_| known == 0),
-                };
-                let help = help.or_else(|| self.closest(name.text, candidates.into_iter()));
-                let help =
-                    help.unwrap_or("define it above this line; a function that calls itself needs `let rec`".into());
-                Diagnostic::error("unknown-name", name.span, format!("the {what} `{written}` is not defined"))
-                    .with_help(help)
+                None => self.qualifier_of(name.text, table).filter(|_| known == 0),
             };
+            let help = help.or_else(|| self.closest(name.text, candidates.into_iter()));
+            let help = help.unwrap_or_else(|| match (name.text, known) {
+                ("!=", _) => "F# writes \"not equal\" as `<>`".into(),
+                ("==", _) => "F# writes \"equal\" as `=`".into(),
+                ("+=" | "-=" | "*=" | "/=", _) => format!("write `x <- x {} …`", &name.text[..1]),
+                ("return", _) => "a function's result is its last expression".into(),
+                ("break" | "continue", _) => "end a loop early with `while` and a mutable flag, or by recursion".into(),
+                (_, 0) => "define it above this line; a function that calls itself needs `let rec`".into(),
+                _ => format!("`{}` has nothing of this or a similar name; define it yourself", path[known - 1].text),
+            });
+            Diagnostic::error("unknown-name", name.span, format!("the {what} `{written}` is not defined"))
+                .with_help(help)
+        };
         self.report(error);
     }
 
@@ -109,12 +120,12 @@ impl Inference<'_> {
                 _ => false,
             })
         };
-        let owner =
-            scope.types.names(viewer).find(in_union).or(scope.modules.names(viewer).filter(in_module).last())?;
-        Some(format!("did you mean `{owner}.{name}`?"))
+        let owners = scope.types.names(viewer).filter(in_union).chain(scope.modules.names(viewer).filter(in_module));
+        let choices = owners.unique().take(3).map(|owner| format!("`{owner}.{name}`")).join(" or ");
+        (!choices.is_empty()).then(|| format!("did you mean {choices}?"))
     }
 
-    /// Asks about the candidate that is fewest slips away, and of equals the newest.
+    /// Asks about the candidate that is fewest slips away, and of equals the shortest and newest.
     fn closest<'a>(&self, name: &str, candidates: impl Iterator<Item = &'a str>) -> Option<String> {
         if self.diagnostics.len() >= SUGGESTION_LIMIT {
             return None;
@@ -123,8 +134,9 @@ impl Inference<'_> {
         let near =
             candidates.filter(|candidate| *candidate != name && candidate.len().abs_diff(name.len()) <= tolerance);
         let scored = near.map(|candidate| (strsim::osa_distance(&lower_case, &candidate.to_lowercase()), candidate));
-        let (_, best) =
-            scored.filter(|&(slips, _)| slips <= tolerance).max_by_key(|&(slips, _)| std::cmp::Reverse(slips))?;
+        let (_, best) = scored
+            .filter(|&(slips, _)| slips <= tolerance)
+            .max_by_key(|&(slips, text)| Reverse((slips, text.len())))?;
         Some(format!("did you mean `{best}`?"))
     }
 

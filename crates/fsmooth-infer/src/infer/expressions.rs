@@ -77,12 +77,20 @@ impl Inference<'_> {
 
     /// `expression` as a value of type `expected`. As in F#, an `int` widens where a `float` or `int64` is known to be
     /// wanted.
-    pub(super) fn coerce(&mut self, expression: ExpressionId, expected: TypeId) -> ExpressionId {
+    pub fn coerce(&mut self, expression: ExpressionId, expected: TypeId) -> ExpressionId {
         let (actual, span) = (self.type_of(expression), self.program[expression].span);
         if let Type::Number(wide @ (NumberType::Float | NumberType::Int64)) = self.shape_of(expected)
             && self.unifier.head(actual) == self.common.int
         {
             return self.widen(expression, wide, expected, span);
+        }
+        if let Type::Tuple(types) = self.shape_of(expected)
+            && let ExpressionKind::Tuple(parts) = self.program[expression].kind.clone()
+            && actual != expected
+            && parts.len() == types.len()
+        {
+            let parts = parts.into_iter().zip(types.iter()).map(|(part, &ty)| self.coerce(part, ty)).collect();
+            return self.node(ExpressionKind::Tuple(parts), expected, span);
         }
         self.expect(actual, expected, span);
         expression
@@ -116,13 +124,19 @@ impl Inference<'_> {
     }
 
     fn tuple_expression(&mut self, parts: &[ast::Expr], expected: TypeId, span: Span) -> ExpressionId {
-        let parts = match self.shape_of(expected) {
+        match self.shape_of(expected) {
             Type::Tuple(types) if types.len() == parts.len() => {
-                parts.iter().zip(types.iter()).map(|(part, &ty)| self.check(part, ty)).collect()
+                // Integers go last, so that the `0` of `Math.Max(0, x)` widens to the type of `x`.
+                let order = (0..parts.len())
+                    .sorted_by_key(|&at| matches!(parts[at].kind, ExprKind::Literal(ast::Literal::Integer(..))));
+                let checked = order.map(|at| (at, self.check(&parts[at], types[at]))).sorted();
+                self.node(ExpressionKind::Tuple(checked.map(|(_, part)| part).collect()), expected, span)
             }
-            _ => parts.iter().map(|part| self.infer(part)).collect(),
-        };
-        self.tuple(parts, span)
+            _ => {
+                let parts = parts.iter().map(|part| self.infer(part)).collect();
+                self.tuple(parts, span)
+            }
+        }
     }
 
     fn assignment(&mut self, target: &ast::Expr, value: &ast::Expr, span: Span) -> ExpressionId {
