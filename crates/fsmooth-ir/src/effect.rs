@@ -72,7 +72,7 @@ impl Effect {
             Op::Blank | Op::Absent | Op::Reshape | Op::Index | Op::Slice | Op::Copy | Op::For(_) => Effect::Guarded,
             Op::Literal => fails_if(args.iter().any(|&row| values.shape(row) != values.shape(args[0]))),
             Op::Update => fails_if(values.shape(args[1]) != &values.shape(args[0])[args.len() - 2..]),
-            Op::Load(_) | Op::StackSlot(_) | Op::Alloc(_) | Op::AllocEscaping(_) | Op::Mark => Effect::Reads,
+            Op::Load(_) | Op::StackSlot(_) | Op::Alloc(_) | Op::Row(_) | Op::Mark => Effect::Reads,
             Op::StackPointer | Op::DetectCpu | Op::Foreign(Foreign::ParseFloat) => Effect::Reads,
             Op::Check(failure) if failure.mandatory => Effect::Asserts,
             Op::Bound | Op::Check(_) | Op::While => Effect::Fails,

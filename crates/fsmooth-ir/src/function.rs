@@ -13,6 +13,11 @@ use crate::{Constant, CpuLevel, Gather, Kind, Op, Origin, Scalar, Type};
 pub struct Value(u32);
 entity_impl!(Value, "v");
 
+impl Value {
+    /// Never a value of any function.
+    pub const RESERVED: Value = Value(u32::MAX);
+}
+
 pub type Values = SmallVec<[Value; 4]>;
 
 #[derive(Clone, Debug, Default)]
@@ -104,6 +109,11 @@ pub struct Stmt {
 }
 
 impl Stmt {
+    /// A statement with no blocks and one result.
+    pub fn simple(result: Value, op: Op, args: &[Value], origin: Origin) -> Stmt {
+        Stmt { results: Values::from_elem(result, 1), op, args: args.into(), blocks: Vec::new(), origin }
+    }
+
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Stmt)) {
         visit(self);
         self.blocks.iter().for_each(|block| block.walk(visit));
@@ -132,6 +142,30 @@ impl Stmt {
 
     pub fn is_loop(&self) -> bool {
         matches!(self.op, Op::For(_) | Op::While)
+    }
+
+    /// Removes results of a branch or a loop, along with their yields, state and gathers.
+    pub fn retain_results(&mut self, keep: impl Fn(Value) -> bool) {
+        let kept: SmallVec<[bool; 16]> = self.results.iter().map(|&result| keep(result)).collect();
+        if !kept.contains(&false) {
+            return;
+        }
+        let (state_size, range_size) = (self.inits().len(), self.args.len() - self.inits().len());
+        let filter = |list: &mut Values, skipped: usize, slots: &[bool]| {
+            let mut flags = std::iter::repeat_n(&true, skipped).chain(slots);
+            list.retain(|_| *flags.next().unwrap_or(&true));
+        };
+        filter(&mut self.results, 0, &kept);
+        filter(&mut self.args, range_size, &kept[..state_size]);
+        for block in &mut self.blocks {
+            filter(&mut block.yields, 0, &kept);
+            let index_size = block.params.len() - state_size;
+            filter(&mut block.params, index_size, &kept[..state_size]);
+        }
+        if let Op::For(each) = &mut self.op {
+            let mut flags = kept[state_size..].iter();
+            each.gathers.retain(|_| flags.next() == Some(&true));
+        }
     }
 
     /// Whether its one result shares the memory of its first argument.

@@ -27,6 +27,8 @@ pub use effect::{Effect, Effects};
 pub use foreign::{Foreign, Libm};
 pub use function::{Block, Function, Inlining, Linkage, Stmt, Value, ValueTable, Values};
 pub use op::{Access, BinaryOp, Callee, CompareOp, Failure, Gather, Loop, Op, UnaryOp};
-pub use program::{CpuLevel, Export, FuncId, Location, Origin, Parameter, Program, Remark, RemarkKind, Sizing, Stage};
+pub use program::{
+    CpuLevel, Export, FuncId, Location, Origin, Parameter, Program, Remark, RemarkKind, SizeFunction, Sizing, Stage,
+};
 pub use types::{Kind, Scalar, Type};
 pub use verify::{VerifyError, verify};

@@ -78,10 +78,11 @@ pub enum Op {
     /// The address of so many bytes in the frame, aligned to 16, and to a vector's size in a function that has such.
     /// Each statement has one slot, however often it runs.
     StackSlot(u32),
-    /// `[extents…]`: room for that many elements, until the block that holds it is next released.
+    /// `[base, index, count]`: as `Offset`, for a row of so many elements that is read again and again but never
+    /// written. Vector code reads a transposed copy.
+    Row(Scalar),
+    /// `[extents…]`: room in the region for that many elements.
     Alloc(Scalar),
-    /// `[extents…]`: room in the region, always, since it outlives the loop iteration or call that made it.
-    AllocEscaping(Scalar),
     /// The top and the limit of the region.
     Mark,
     /// `[top, limit]`: frees everything that was allocated since that mark.
@@ -169,8 +170,10 @@ pub enum CompareOp {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Loop {
+    /// Only at the array stage.
     pub gathers: Vec<Gather>,
-    /// At the memory stage: no iteration touches what another writes.
+    /// At the memory stage: no iteration touches what another writes, and any state only accumulates a reduction or
+    /// keeps a value of the first iteration.
     pub independent: bool,
 }
 

@@ -5,13 +5,15 @@ use std::fmt::{self, Display, Formatter, Write};
 use itertools::Itertools;
 
 use crate::{
-    Access, BinaryOp, Block, Callee, CompareOp, Constant, Foreign, FuncId, Gather, Op, Program, Scalar, Stmt, Type,
-    Value, ValueTable, abi,
+    Access, BinaryOp, Block, Callee, CompareOp, Constant, Foreign, FuncId, Gather, Op, Program, Scalar, Stage, Stmt,
+    Type, Value, ValueTable, abi,
 };
 
 impl Display for Program {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        self.callees_first().into_iter().map(|function| self.show(function)).format("\n").fmt(out)
+        // A size function is worth showing even if no call needs it.
+        let shown = if self.stage == Stage::Memory { self.functions.keys().collect() } else { self.callees_first() };
+        shown.into_iter().map(|function| self.show(function)).format("\n").fmt(out)
     }
 }
 
@@ -111,7 +113,7 @@ impl Printer<'_> {
             Op::Store(access) => format!("{} <- {}{}", address(access), arg(2), masked(3)),
             Op::Offset(scalar) => format!("&{}[{}] of {scalar}", arg(0), arg(1)),
             Op::Alloc(scalar) => format!("alloc {scalar}[{}]", rest(0)),
-            Op::AllocEscaping(scalar) => format!("alloc escaping {scalar}[{}]", rest(0)),
+            Op::Row(scalar) => format!("&{}[{}], a row of {scalar}[{}]", arg(0), arg(1), arg(2)),
             Op::StackSlot(bytes) => format!("stack {bytes} bytes"),
             Op::SwapLanes(distance) => format!("swap lanes {distance} apart of {}", arg(0)),
             Op::CallC(Callee::Named(name)) => format!("C {name}({})", rest(0)),

@@ -51,7 +51,7 @@ impl Program {
     /// The strongly connected components of the reachable call graph, callees first.
     pub fn recursion_groups(&self) -> Vec<Vec<FuncId>> {
         let exported = self.functions.iter().filter(|(_, function)| function.linkage == crate::Linkage::Exported);
-        let roots = self.main.into_iter().chain(self.exports.iter().map(|export| export.function));
+        let roots = self.main.into_iter().chain(self.exports.iter().flat_map(Export::functions));
         let mut search = ComponentSearch::default();
         for root in roots.chain(exported.map(|(id, _)| id)) {
             search.visit(self, root);
@@ -121,7 +121,13 @@ pub struct Export {
     pub params: Vec<Parameter>,
     pub results: Vec<Kind>,
     /// Known from the memory stage on, if a result is an array.
-    pub sizing: Option<Sizing>,
+    pub sizing: Option<SizeFunction>,
+}
+
+impl Export {
+    fn functions(&self) -> impl Iterator<Item = FuncId> {
+        self.sizing.map(|size| size.function).into_iter().chain([self.function])
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -129,6 +135,13 @@ pub struct Parameter {
     /// As the user wrote it.
     pub name: String,
     pub kind: Kind,
+}
+
+/// An export's `NAME_size`.
+#[derive(Clone, Copy, Debug)]
+pub struct SizeFunction {
+    pub function: FuncId,
+    pub sizing: Sizing,
 }
 
 /// What a function's `_size` has to look at.

@@ -8,7 +8,7 @@ use std::fmt;
 
 use cranelift_entity::SecondaryMap;
 
-use crate::{BinaryOp, Block, Function, Gather, Kind, Op, Program, Scalar, Stage, Stmt, Type, Value};
+use crate::{BinaryOp, Block, FuncId, Function, Gather, Kind, Op, Program, Scalar, Stage, Stmt, Type, Value};
 
 #[derive(Debug)]
 pub struct VerifyError {
@@ -25,12 +25,24 @@ impl fmt::Display for VerifyError {
 impl std::error::Error for VerifyError {}
 
 pub fn verify(program: &Program) -> Result<(), VerifyError> {
-    for id in program.callees_first() {
-        let function = &program.functions[id];
-        let mut verifier = Verifier { program, function, scopes: SecondaryMap::new() };
-        verifier.block(&function.body).map_err(|fault| VerifyError { fault, function_text: program.show(id) })?;
+    program.callees_first().into_iter().try_for_each(|id| verify_function(program, id))
+}
+
+fn verify_function(program: &Program, id: FuncId) -> Result<(), VerifyError> {
+    let function = &program.functions[id];
+    let mut verifier = Verifier { program, function, scopes: SecondaryMap::new() };
+    verifier.block(&function.body).map_err(|fault| VerifyError { fault, function_text: program.show(id) })
+}
+
+impl Program {
+    /// With debug assertions on, panics in the name of the pass if it has left the function invalid.
+    pub fn debug_verify(&self, id: FuncId, pass: &str) {
+        if cfg!(debug_assertions)
+            && let Err(error) = verify_function(self, id)
+        {
+            panic!("after the pass `{pass}`: {error}");
+        }
     }
-    Ok(())
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -144,7 +156,7 @@ impl Verifier<'_> {
                     && operands.iter().all(|&x| ty(x).scalar().is_integer())
             }
             (Op::Literal, rows, []) => !rows.is_empty() && rows.iter().all(|&row| is_row_of(row, stmt.results[0], 1)),
-            (Op::Blank | Op::Absent | Op::Alloc(_) | Op::AllocEscaping(_), extents, []) => {
+            (Op::Blank | Op::Absent | Op::Alloc(_), extents, []) => {
                 extents.iter().all(|&extent| is(extent, Scalar::I32) || is(extent, Scalar::I64))
             }
             (Op::Index | Op::Slice | Op::Reshape | Op::Copy, &[array, ref indices @ ..], []) => {
@@ -155,7 +167,9 @@ impl Verifier<'_> {
             }
             (Op::Load(_), &[base, index] | &[base, index, _], []) => is_address(base, index),
             (Op::Store(_), &[base, index, _] | &[base, index, _, _], []) => is_address(base, index),
-            (Op::Offset(_), &[base, index], []) => is(base, Scalar::Ptr) && is(index, Scalar::I64),
+            (Op::Offset(_), &[base, index], []) | (Op::Row(_), &[base, index, _], []) => {
+                is(base, Scalar::Ptr) && is(index, Scalar::I64)
+            }
             (Op::Release, &[top, limit], []) => is(top, Scalar::Ptr) && is(limit, Scalar::Ptr),
             (Op::Exit, &[status], []) => is(status, Scalar::I32),
             (Op::Data(_) | Op::StackSlot(_) | Op::Mark | Op::Symbol(_) | Op::StackPointer | Op::DetectCpu, [], []) => {
@@ -186,9 +200,9 @@ fn belongs_to(op: &Op, stage: Stage) -> bool {
     match op {
         Op::Literal | Op::Blank | Op::Index | Op::Slice | Op::Update | Op::Copy => stage == Stage::Arrays,
         Op::Reshape | Op::Absent => stage == Stage::Arrays,
-        Op::For(each) if each.gathers.contains(&Gather::Stack) => stage == Stage::Arrays,
+        Op::For(each) if !each.gathers.is_empty() => stage == Stage::Arrays,
         Op::For(_) | Op::Bound | Op::Check(_) | Op::Foreign(_) => stage <= Stage::Memory,
-        Op::Alloc(_) | Op::AllocEscaping(_) | Op::Mark | Op::Release => stage == Stage::Memory,
+        Op::Alloc(_) | Op::Row(_) | Op::Mark | Op::Release => stage == Stage::Memory,
         Op::Store(_) | Op::Offset(_) | Op::StackSlot(_) | Op::CallC(_) => stage >= Stage::Memory,
         Op::Splat(_) | Op::SwapLanes(_) | Op::FirstLane | Op::Any => stage >= Stage::Memory,
         Op::Symbol(_) | Op::Exit | Op::StackPointer | Op::DetectCpu => stage == Stage::Machine,

@@ -223,17 +223,20 @@ pub trait Rewrite<'f>: Sized {
         if stmt.op == Op::While {
             return (self.builder().close_while(open, rest[0]), Values::new());
         }
-        let rewriter = self.rewriter();
-        let gathered = stmt.gathers().zip(rest).map(|((gather, _, result), &value)| match gather {
-            Gather::Stack => {
-                Gathered::Stack { row: value, count: rewriter.get(rewriter.source.values.shape(result)[0]) }
-            }
+        let gathered = self.gathered(stmt, rest);
+        let results = self.builder().close_for(open, &gathered);
+        (results.state, results.gathered)
+    }
+
+    /// The old loop's gathers, of these new values.
+    fn gathered(&mut self, stmt: &'f Stmt, yields: &[Value]) -> Vec<Gathered> {
+        let values = &self.rewriter().source.values;
+        let gathered = stmt.gathers().zip(yields).map(|((gather, _, result), &value)| match gather {
+            Gather::Stack => Gathered::Stack { row: value, count: self.get(values.shape(result)[0]) },
             Gather::Reduce(op) => Gathered::Reduce(op, value),
             Gather::First => Gathered::First(value),
         });
-        let gathered: Vec<_> = gathered.collect();
-        let results = rewriter.builder.close_for(open, &gathered);
-        (results.state, results.gathered)
+        gathered.collect()
     }
 }
 

@@ -189,6 +189,8 @@ impl Builder {
             _ => return None,
         };
         let op = match (compare, self.scalar(x).is_float(), takes_less) {
+            (CompareOp::Eq, false, _) => return Some(y),
+            (CompareOp::Ne, false, _) => return Some(x),
             (CompareOp::Lt, true, true) => BinaryOp::Least,
             (CompareOp::Lt, true, false) => BinaryOp::Greatest,
             (CompareOp::Lt | CompareOp::Le, false, _) if self.scalar(x) == Scalar::Ptr => return None,

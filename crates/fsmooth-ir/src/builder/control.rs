@@ -103,8 +103,7 @@ impl Builder {
     }
 
     pub fn open_while(&mut self) -> OpenLoop {
-        self.open();
-        self.innermost().is_loop = true;
+        self.open_shedding();
         OpenLoop {
             depth: self.depth(),
             range: None,

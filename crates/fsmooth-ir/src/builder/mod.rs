@@ -35,7 +35,8 @@ pub struct Definition {
 
 #[derive(Default)]
 struct OpenBlock {
-    is_loop: bool,
+    /// Whether pure arithmetic on outer values is emitted outside it.
+    sheds_arithmetic: bool,
     stmts: Vec<Stmt>,
     made_available: Vec<Definition>,
 }
@@ -98,6 +99,18 @@ impl Builder {
         self.open.push(OpenBlock::default());
     }
 
+    /// As [`open`](Self::open), but a simplifying builder treats the block as a loop's body: it emits pure arithmetic
+    /// on outer values outside.
+    pub fn open_shedding(&mut self) {
+        self.open.push(OpenBlock { sheds_arithmetic: true, ..OpenBlock::default() });
+    }
+
+    /// Continues a block that was closed at this depth, and gives its yields.
+    pub fn reopen(&mut self, block: Block) -> Values {
+        self.open.push(OpenBlock { stmts: block.stmts, ..OpenBlock::default() });
+        block.yields
+    }
+
     /// Ends the innermost block. Its yields may still be changed, to any values in scope at its end.
     pub fn close(&mut self, yields: &[Value]) -> Block {
         let block = self.open.pop().expect("a block is open");
@@ -110,6 +123,11 @@ impl Builder {
     /// The number of open blocks, the function's body included.
     pub fn depth(&self) -> usize {
         self.open.len()
+    }
+
+    /// The [`depth`](Self::depth) of the body of the innermost open loop, or 0.
+    pub fn loop_depth(&self) -> usize {
+        self.open.iter().rposition(|block| block.sheds_arithmetic).map_or(0, |position| position + 1)
     }
 
     /// The [`depth`](Self::depth) of the block that defines the value; 0 for a constant.
@@ -205,7 +223,7 @@ impl Builder {
             return self.depth();
         }
         let deepest = args.iter().map(|&arg| self.depths[arg]).fold(1, usize::max);
-        (deepest..self.depth()).find(|&depth| self.open[depth].is_loop).unwrap_or(self.depth())
+        (deepest..self.depth()).find(|&depth| self.open[depth].sheds_arithmetic).unwrap_or(self.depth())
     }
 
     fn append(&mut self, depth: usize, definition: Definition, result: Option<Value>) {

@@ -169,7 +169,7 @@ impl Op {
             }
             Op::Reshape => Type::shaped(ty(0)?.scalar(), &args[1..]),
             Op::Foreign(function) => function.result()?.into(),
-            Op::Data(_) | Op::Offset(_) | Op::StackSlot(_) | Op::Alloc(_) | Op::AllocEscaping(_) => Scalar::Ptr.into(),
+            Op::Data(_) | Op::Offset(_) | Op::StackSlot(_) | Op::Alloc(_) | Op::Row(_) => Scalar::Ptr.into(),
             Op::Symbol(_) | Op::StackPointer => Scalar::Ptr.into(),
             Op::Splat(lanes) => Type::Vector(ty(0)?.scalar(), lanes),
             Op::FirstLane | Op::Any => ty(0)?.scalar().into(),

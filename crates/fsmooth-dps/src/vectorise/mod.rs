@@ -1,0 +1,199 @@
+//! The vectoriser: runs many iterations of an independent loop at once, one in each lane.
+//!
+//! It takes a whole body, inner loops, branches and temporaries included, so the same code vectorises an outer loop
+//! across points and an inner one along a row. Each lane keeps its own order of operations.
+//!
+//! [`variance`] finds what differs between lanes, [`cost`] says which loop of a nest should get them, and [`widen`]
+//! emits the result. Where the best choice depends on trip counts, both versions are emitted behind a test.
+
+mod cost;
+mod variance;
+mod widen;
+
+use fsmooth_ir::{Builder, CompareOp, CpuLevel, Effects, Function, Op, Remark, RemarkKind, Stmt, Value, Values};
+use fsmooth_opt::analysis::Definitions;
+use fsmooth_opt::{Keep, Rewrite, Rewriter, remove_dead_code};
+use rustc_hash::FxHashMap;
+
+use self::cost::{Model, Trips};
+use self::variance::Variance;
+
+/// Says whether the function now holds vector code.
+pub fn vectorise(function: &mut Function, level: CpuLevel, effects: &Effects, remarks: &mut Vec<Remark>) -> bool {
+    let (definitions, mut candidates) = (Definitions::new(function), Candidates::default());
+    function.body.walk(&mut |stmt| {
+        if matches!(&stmt.op, Op::For(each) if each.independent) {
+            match Variance::new(function, &definitions, stmt) {
+                Ok(variance) => {
+                    drop(candidates.insert(stmt.blocks[0].params[0], Candidate::new(stmt, variance, level)))
+                }
+                Err(reason) => remarks.push(Remark { origin: stmt.origin, kind: RemarkKind::NotVectorised(reason) }),
+            }
+        }
+    });
+    if candidates.is_empty() {
+        return false;
+    }
+    let rewriter = Rewriter::new(function);
+    let mut planner = Planner {
+        rewriter,
+        definitions: &definitions,
+        candidates: &candidates,
+        remarks,
+        is_fallback: false,
+        changed: false,
+    };
+    let yields = planner.body();
+    let changed = planner.changed;
+    *function = planner.rewriter.finish(yields);
+    remove_dead_code(function, effects, Keep::Effects);
+    changed
+}
+
+/// The loops that could be vectorised, by their indices.
+type Candidates = FxHashMap<Value, Candidate>;
+
+struct Candidate {
+    variance: Variance,
+    layout: Layout,
+}
+
+/// How iterations are laid out over registers.
+#[derive(Clone, Copy)]
+struct Layout {
+    lanes: u8,
+    /// How many vectors are worked on side by side, to hide latency.
+    copies: usize,
+    /// Whether whole blocks run unmasked, followed by single masked vectors. Otherwise every block is masked.
+    has_tail: bool,
+}
+
+impl Layout {
+    fn block(self) -> i64 {
+        i64::from(self.lanes) * self.copies as i64
+    }
+}
+
+impl Candidate {
+    fn new(stmt: &Stmt, variance: Variance, level: CpuLevel) -> Candidate {
+        let registers = if level == CpuLevel::V4 { 32 } else { 16 };
+        let lanes = (level.vector_bits() / variance.widest_bits) as u8;
+        let is_nest = stmt.blocks[0].any(&mut Stmt::is_loop);
+        // A long straight body has independent work of its own.
+        let by_size = match (is_nest, variance.varying_stmts) {
+            (false, ..=40) | (true, ..=200) => 4,
+            (false, ..=120) | (true, ..=500) => 2,
+            _ => 1,
+        };
+        let by_registers =
+            [4, 2].into_iter().find(|copies| copies * (variance.largest_state + 2) <= registers).unwrap_or(1);
+        let copies = by_size.min(by_registers);
+        // Masks are free at the outer level of a nest, and narrow processors have none.
+        Candidate { variance, layout: Layout { lanes, copies, has_tail: !is_nest || !level.is_wide() } }
+    }
+}
+
+struct Planner<'f, 'a> {
+    rewriter: Rewriter<'f>,
+    definitions: &'a Definitions<'f>,
+    candidates: &'a Candidates,
+    remarks: &'a mut Vec<Remark>,
+    /// Inside a version that runs only for a few iterations of an outer loop, where small code matters more than speed.
+    is_fallback: bool,
+    changed: bool,
+}
+
+enum Choice {
+    Scalar,
+    Vector,
+    /// `is_fallback` says that the vector version wins whenever the loop is long.
+    AtRunTime {
+        is_fallback: bool,
+    },
+}
+
+/// The trip counts of inner loops under which a long loop is judged, and the gain that is worth the code.
+const INNER_TRIPS: [i32; 3] = [3, 16, 500];
+const LONG_TRIPS: i32 = 1000;
+const WORTHWHILE: f64 = 0.85;
+
+impl<'f> Rewrite<'f> for Planner<'f, '_> {
+    fn rewriter(&mut self) -> &mut Rewriter<'f> {
+        &mut self.rewriter
+    }
+
+    fn stmt(&mut self, stmt: &'f Stmt) {
+        let index = stmt.blocks.first().and_then(|body| body.params.first());
+        let Some(candidate) = index.and_then(|index| self.candidates.get(index)) else { return self.copy(stmt) };
+        let results = match self.choose(stmt) {
+            Choice::Scalar => {
+                self.remarks
+                    .push(Remark { origin: stmt.origin, kind: RemarkKind::NotVectorised("it would not be faster") });
+                return self.copy(stmt);
+            }
+            Choice::Vector => self.vector_version(stmt, candidate),
+            Choice::AtRunTime { is_fallback } => self.both_versions(stmt, candidate, is_fallback),
+        };
+        self.rewriter.bind_all(&stmt.results, &results);
+    }
+}
+
+impl<'f> Planner<'f, '_> {
+    fn choose(&self, stmt: &Stmt) -> Choice {
+        let is_nest = stmt.blocks[0].any(&mut Stmt::is_loop);
+        if is_nest && self.is_fallback {
+            return Choice::Scalar;
+        }
+        let wins = INNER_TRIPS.map(|inner| {
+            let mut scratch = Rewriter::without_params(self.rewriter.source, Builder::literal(stmt.origin));
+            let costs = Model::new(
+                &mut scratch,
+                self.definitions,
+                self.candidates,
+                stmt,
+                Trips::Assumed { outer: LONG_TRIPS, inner },
+            )
+            .costs();
+            let [vector, scalar] =
+                costs.map(|cost| scratch.builder.constant(cost).map_or(f64::NAN, |cost| cost.to_float()));
+            vector < WORTHWHILE * scalar
+        });
+        match wins {
+            [false, false, false] => Choice::Scalar,
+            _ if !is_nest => Choice::Vector,
+            _ => Choice::AtRunTime { is_fallback: !wins.contains(&false) },
+        }
+    }
+
+    fn vector_version(&mut self, stmt: &'f Stmt, candidate: &Candidate) -> Values {
+        let layout = if self.is_fallback { Layout { copies: 1, ..candidate.layout } } else { candidate.layout };
+        self.changed = true;
+        self.remarks.push(Remark { origin: stmt.origin, kind: RemarkKind::Vectorised { lanes: layout.lanes } });
+        widen::widen(&mut self.rewriter, self.definitions, &candidate.variance, layout, stmt)
+    }
+
+    fn both_versions(&mut self, stmt: &'f Stmt, candidate: &Candidate, is_fallback: bool) -> Values {
+        let [vector, scalar] =
+            Model::new(&mut self.rewriter, self.definitions, self.candidates, stmt, Trips::Actual).costs();
+        let is_faster = self.builder().compare(CompareOp::Lt, vector, scalar);
+        let decided = self.builder().integer(is_faster);
+        let version = |this: &mut Self, is_vector: bool| {
+            if is_vector {
+                return this.vector_version(stmt, candidate);
+            }
+            this.is_fallback = is_fallback && decided.is_none();
+            this.copy(stmt);
+            this.is_fallback = false;
+            this.get_all(&stmt.results)
+        };
+        if let Some(decided) = decided {
+            return version(self, decided != 0);
+        }
+        let [vector, scalar] = [true, false].map(|is_vector| {
+            self.builder().open();
+            let results = version(self, is_vector);
+            self.builder().close(&results)
+        });
+        self.builder().branch(is_faster, vector, scalar)
+    }
+}

@@ -1,0 +1,260 @@
+//! Emits a loop with its iterations in lanes.
+//!
+//! A value that differs between lanes becomes a few vectors, its *parts*. Lanes that are past the end of the loop, or
+//! that did not take a branch, are masked: they compute rubbish, but touch no memory and fail no check. Uniform code
+//! runs only while some lane is active.
+
+mod control;
+mod lanewise;
+mod memory;
+mod totals;
+
+use fsmooth_ir::{BinaryOp, Block, Builder, CompareOp, Op, Scalar, Stmt, Type, UnaryOp, Value, Values};
+use fsmooth_opt::analysis::Definitions;
+use fsmooth_opt::{Rewrite, Rewriter};
+use rustc_hash::FxHashMap;
+
+use super::Layout;
+use super::variance::{Class, Variance, is_lanewise};
+
+/// Gives the loop's results.
+pub fn widen<'f>(
+    rewriter: &mut Rewriter<'f>,
+    definitions: &Definitions<'f>,
+    variance: &Variance,
+    layout: Layout,
+    each: &'f Stmt,
+) -> Values {
+    let builder = &mut rewriter.builder;
+    let numbers = builder.emit(Op::Data((0..i32::from(layout.lanes)).flat_map(i32::to_le_bytes).collect()), &[]);
+    let zero = builder.intern(0i64);
+    let lane_numbers =
+        builder.emit_typed(Op::Load(Scalar::I32.into()), &[numbers, zero], Type::Vector(Scalar::I32, layout.lanes));
+    let mut widener = Widener {
+        rewriter,
+        definitions,
+        variance,
+        layout,
+        lane_numbers,
+        parts: FxHashMap::default(),
+        progressions: FxHashMap::default(),
+        mask: None,
+        has_diverged: false,
+        has_allocated: false,
+        frame_bytes: 0,
+    };
+    widener.whole_loop(each)
+}
+
+type Parts = Values;
+
+struct Widener<'a, 'f> {
+    /// Renames the uniform values.
+    rewriter: &'a mut Rewriter<'f>,
+    definitions: &'a Definitions<'f>,
+    variance: &'a Variance,
+    layout: Layout,
+    /// 0, 1, 2, …
+    lane_numbers: Value,
+    parts: FxHashMap<Value, Parts>,
+    /// For a linear value, that of the first lane and the step. Its parts are usually dead.
+    progressions: FxHashMap<Value, [Value; 2]>,
+    /// The active lanes, unless all are.
+    mask: Option<Parts>,
+    /// Whether some lanes that are masked now will go on later.
+    has_diverged: bool,
+    /// Whether the current iteration has drawn on the region where the scalar code did not.
+    has_allocated: bool,
+    frame_bytes: u32,
+}
+
+impl<'f> Widener<'_, 'f> {
+    fn whole_loop(&mut self, each: &'f Stmt) -> Values {
+        let [first, last] = [0, 1].map(|end| self.rewriter.get(each.args[end]));
+        let builder = self.builder();
+        let [start, end] = [first, last].map(|index| builder.convert(Scalar::I64, index));
+        let span = builder.binary(BinaryOp::Sub, end, start);
+        let count = builder.binary_with(BinaryOp::Add, span, 1);
+        let count = builder.binary_with(BinaryOp::Max, count, 0);
+        let mut totals = self.start_totals(each);
+        let (mut next, mut left) = (first, count);
+        if self.layout.has_tail {
+            totals = self.blocks(each, first, count, false, &totals);
+            let block = self.layout.block();
+            let builder = self.builder();
+            left = builder.binary_with(BinaryOp::And, count, block - 1);
+            let done = builder.binary_with(BinaryOp::And, count, -block);
+            let done = builder.convert(Scalar::I32, done);
+            next = builder.binary(BinaryOp::Add, first, done);
+        }
+        let in_doubt = self.layout.has_tail.then(|| self.narrow_totals(&mut totals)).flatten();
+        if self.builder().integer(left) != Some(0) {
+            totals = self.blocks(each, next, left, true, &totals);
+        }
+        self.finish_totals(each, &totals, in_doubt)
+    }
+
+    /// A loop over the blocks that `count` iterations fill or, if masked, that they reach into.
+    fn blocks(&mut self, each: &'f Stmt, first: Value, count: Value, is_masked: bool, totals: &[Parts]) -> Vec<Parts> {
+        let (body, size) = (&each.blocks[0], self.layout.block());
+        let builder = self.builder();
+        let last = builder.binary_with(BinaryOp::Sub, count, if is_masked { 1 } else { size });
+        let last = builder.binary_with(BinaryOp::Shr, last, size.trailing_zeros().into());
+        let (zero, last) = (builder.intern(0), builder.convert(Scalar::I32, last));
+        let (mut open, number) = builder.open_for(zero, last);
+        let skipped = builder.binary_with(BinaryOp::Mul, number, size);
+        let (start, one) = (builder.binary(BinaryOp::Add, skipped, first), builder.intern(1));
+
+        let (offsets, starts) = (self.lane_offsets(), self.splat(start));
+        let indices = self.binary(BinaryOp::Add, &starts, &offsets);
+        self.parts.insert(body.params[0], indices);
+        self.progressions.insert(body.params[0], [start, one]);
+        self.mask = is_masked.then(|| {
+            let builder = self.builder();
+            let number = builder.convert(Scalar::I64, number);
+            let skipped = builder.binary_with(BinaryOp::Mul, number, size);
+            let left = builder.binary(BinaryOp::Sub, count, skipped);
+            let left = builder.binary_with(BinaryOp::Min, left, size);
+            let left = builder.convert(Scalar::I32, left);
+            let limits = self.splat(left);
+            self.each_part(&Op::Compare(CompareOp::Lt), &[&offsets, &limits])
+        });
+        let state = self.carry(&mut open, each.state(), totals);
+        self.iteration(body);
+        self.advance(&mut open, &state, &body.yields, is_masked);
+        let finals = self.builder().close_for(open, &[]).state;
+        control::finals(&state, &finals)
+    }
+
+    /// The body of a loop, which releases whatever widening has made it allocate.
+    fn iteration(&mut self, body: &'f Block) {
+        let outer = std::mem::take(&mut self.has_allocated);
+        let mark = self.builder().emit_many(Op::Mark, &[], [Scalar::Ptr.into(), Scalar::Ptr.into()]);
+        self.block(body);
+        if std::mem::replace(&mut self.has_allocated, outer) {
+            self.builder().perform(Op::Release, &mark);
+        }
+    }
+
+    fn block(&mut self, block: &'f Block) {
+        let origin = self.builder().origin;
+        for stmt in &block.stmts {
+            self.builder().origin = stmt.origin;
+            self.stmt(stmt);
+        }
+        self.builder().origin = origin;
+    }
+
+    fn stmt(&mut self, stmt: &'f Stmt) {
+        let variance = self.variance;
+        match stmt.op {
+            Op::If => self.branch(stmt),
+            Op::For(_) | Op::While => self.repeat(stmt),
+            Op::Alloc(_) | Op::StackSlot(_) => self.temporary(stmt),
+            _ if stmt.args.iter().all(|&arg| variance.is_uniform(arg) && !variance.is_private(arg)) => {
+                self.rewriter.copy(stmt)
+            }
+            Op::Load(access) => self.load(stmt, access.scalar),
+            Op::Store(access) => self.store(stmt, access.scalar),
+            Op::Row(scalar) | Op::Offset(scalar) => self.row(stmt, scalar),
+            Op::Bound | Op::Check(_) => self.check(stmt),
+            _ if is_lanewise(&self.rewriter.source.values, stmt) => self.lanewise(stmt, self.mask.clone()),
+            _ => self.arithmetic(stmt),
+        }
+    }
+
+    fn arithmetic(&mut self, stmt: &Stmt) {
+        let result = stmt.results[0];
+        let args: Vec<_> = stmt.args.iter().map(|&arg| self.parts(arg)).collect();
+        let parts = match stmt.op {
+            Op::Binary(op @ (BinaryOp::Div | BinaryOp::Rem))
+                if self.rewriter.source.values.scalar(result).is_integer() =>
+            {
+                args[0].iter().zip(&args[1]).map(|(&x, &y)| divide(self.builder(), op, x, y)).collect()
+            }
+            _ => self.each_part(&stmt.op, &args.iter().collect::<Vec<_>>()),
+        };
+        self.parts.insert(result, parts);
+        if let Class::Linear(_) = self.variance.class(result) {
+            let (firsts, mut steps): (Values, Values) =
+                stmt.args.iter().map(|&arg| self.progression(arg).into()).unzip();
+            // A uniform factor scales the step.
+            for (position, &arg) in stmt.args.iter().enumerate() {
+                if stmt.op == Op::Binary(BinaryOp::Mul) && self.variance.is_uniform(arg) {
+                    steps[position] = firsts[position];
+                }
+            }
+            let progression = [firsts, steps].map(|args| self.builder().emit(stmt.op.clone(), &args));
+            self.progressions.insert(result, progression);
+        }
+    }
+
+    /// The first lane and the step of a value that is linear or uniform.
+    fn progression(&mut self, old: Value) -> [Value; 2] {
+        if !self.variance.is_uniform(old) {
+            return self.progressions[&old];
+        }
+        let value = self.rewriter.get(old);
+        let builder = self.builder();
+        [value, builder.number(builder.scalar(value), 0)]
+    }
+
+    /// An old value in lanes, even if it is uniform.
+    fn parts(&mut self, old: Value) -> Parts {
+        if self.variance.is_uniform(old) {
+            let value = self.rewriter.get(old);
+            return self.splat(value);
+        }
+        self.parts[&old].clone()
+    }
+
+    fn splat(&mut self, value: Value) -> Parts {
+        Parts::from_elem(self.rewriter.builder.emit(Op::Splat(self.layout.lanes), &[value]), self.layout.copies)
+    }
+
+    /// Each lane's place in its block.
+    fn lane_offsets(&mut self) -> Parts {
+        let starts = (0..self.layout.block()).step_by(self.layout.lanes.into());
+        starts.map(|start| self.rewriter.builder.binary_with(BinaryOp::Add, self.lane_numbers, start)).collect()
+    }
+
+    fn each_part(&mut self, op: &Op, args: &[&Parts]) -> Parts {
+        (0..args[0].len())
+            .map(|part| self.builder().emit(op.clone(), &args.iter().map(|arg| arg[part]).collect::<Values>()))
+            .collect()
+    }
+
+    fn binary(&mut self, op: BinaryOp, x: &Parts, y: &Parts) -> Parts {
+        self.each_part(&Op::Binary(op), &[x, y])
+    }
+
+    fn not(&mut self, x: &Parts) -> Parts {
+        self.each_part(&Op::Unary(UnaryOp::Not), &[x])
+    }
+
+    /// The active lanes in which a condition holds.
+    fn among_active(&mut self, condition: &Parts) -> Parts {
+        self.mask.clone().map_or_else(|| condition.clone(), |mask| self.binary(BinaryOp::And, &mask, condition))
+    }
+
+    fn builder(&mut self) -> &mut Builder {
+        &mut self.rewriter.builder
+    }
+}
+
+/// Doubles have enough digits to divide integers of 32 bits exactly, and masked lanes cannot trap.
+fn divide(builder: &mut Builder, op: BinaryOp, x: Value, y: Value) -> Value {
+    let scalar = builder.scalar(x);
+    let [dividend, divisor] = [x, y].map(|operand| {
+        let operand = builder.convert(Scalar::I32, operand);
+        builder.convert(Scalar::F64, operand)
+    });
+    let exact = builder.binary(BinaryOp::Div, dividend, divisor);
+    let quotient = builder.convert(Scalar::I32, exact);
+    let quotient = builder.convert(scalar, quotient);
+    if op == BinaryOp::Div {
+        return quotient;
+    }
+    let multiple = builder.binary(BinaryOp::Mul, quotient, y);
+    builder.binary(BinaryOp::Sub, x, multiple)
+}

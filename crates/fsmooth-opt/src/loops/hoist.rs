@@ -1,0 +1,140 @@
+//! Hoisting: loads, checks and whole inner loops that do not vary with a loop move in front of it.
+//!
+//! ```text
+//! before                                     after
+//! for i in 0 .. n - 1 {                      t = if 0 <= n - 1 { sum xs }
+//!   … sum xs …                               for i in 0 .. n - 1 { … t … }
+//! }
+//! ```
+//!
+//! They run only if the loop does, and under any unvarying branch that held them, so nothing fails that would not have.
+//! Nothing moves above a check that stays, and nothing that may fail moves above a print. The builder has already
+//! moved pure arithmetic.
+
+use fsmooth_ir::{Block, CompareOp, Constant, Effect, Effects, Function, Op, Origin, Scalar, Stmt, Type};
+use fsmooth_ir::{Value, ValueTable, Values};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{establishes_facts, rename};
+use crate::Context;
+
+pub fn hoist(function: &mut Function, context: &mut Context) -> bool {
+    let mut hoister = Hoister { values: &mut function.values, effects: context.effects, changed: false };
+    hoister.block(&mut function.body);
+    hoister.changed
+}
+
+struct Hoister<'a> {
+    values: &'a mut ValueTable,
+    effects: &'a Effects,
+    changed: bool,
+}
+
+impl Hoister<'_> {
+    fn block(&mut self, block: &mut Block) {
+        for mut stmt in std::mem::take(&mut block.stmts) {
+            stmt.blocks.iter_mut().for_each(|inner| self.block(inner));
+            if stmt.is_loop() {
+                let mut varying = stmt.blocks[0].params.iter().copied().collect();
+                let lifted = self.lift(&mut stmt.blocks[0], &mut varying, Effect::Asserts);
+                self.changed |= !lifted.is_empty();
+                if stmt.op == Op::While || lifted.is_empty() {
+                    block.stmts.extend(lifted);
+                } else {
+                    let runs = self.values.fresh(Scalar::Bool);
+                    block.stmts.push(Stmt::simple(runs, Op::Compare(CompareOp::Le), &stmt.args[..2], stmt.origin));
+                    block.stmts.push(self.guard(runs, true, lifted, stmt.origin));
+                }
+            }
+            block.stmts.push(stmt);
+        }
+    }
+
+    /// Takes the unvarying statements out of a block, as long as their effect is within `allowed`.
+    fn lift(&mut self, block: &mut Block, varying: &mut FxHashSet<Value>, mut allowed: Effect) -> Vec<Stmt> {
+        let mut lifted = Vec::new();
+        // The block's own check is what marks it as failing.
+        if block.always_fails(self.values) {
+            allowed = Effect::Pure;
+        }
+        for mut stmt in std::mem::take(&mut block.stmts) {
+            let effect = self.effects.of(self.values, &stmt);
+            // A blank array costs nothing to make, but would have to be copied for each iteration that fills it.
+            let mut stays = effect > allowed || stmt.op == Op::Blank;
+            stmt.uses(self.values, &mut |value| stays |= varying.contains(&value));
+            if !stays {
+                lifted.push(stmt);
+                continue;
+            }
+            if stmt.op == Op::If && !varying.contains(&stmt.args[0]) {
+                lifted.extend(self.lift_from_branch(&mut stmt, varying, allowed));
+            }
+            if establishes_facts(self.values, &stmt) {
+                allowed = Effect::Pure;
+            } else if effect == Effect::Writes {
+                allowed = allowed.min(Effect::Reads);
+            }
+            varying.extend(&stmt.results);
+            block.stmts.push(stmt);
+        }
+        lifted
+    }
+
+    fn lift_from_branch(&mut self, stmt: &mut Stmt, varying: &mut FxHashSet<Value>, allowed: Effect) -> Vec<Stmt> {
+        let mut lifted = Vec::new();
+        for (side, holds) in stmt.blocks.iter_mut().zip([true, false]) {
+            let inner = self.lift(side, varying, allowed);
+            lifted.extend((!inner.is_empty()).then(|| self.guard(stmt.args[0], holds, inner, stmt.origin)));
+        }
+        // A result follows if both its yields have gone.
+        for (slot, &result) in stmt.results.iter().enumerate() {
+            let mut parts = stmt.blocks.iter().map(|side| &side.yields[slot]).chain(self.values.shape(result));
+            if parts.any(|part| varying.contains(part)) {
+                varying.insert(result);
+            }
+        }
+        if stmt.results.iter().any(|result| !varying.contains(result)) {
+            let blocks =
+                stmt.blocks.iter().map(|side| Block { yields: side.yields.clone(), ..Block::default() }).collect();
+            let mut merge = Stmt {
+                results: stmt.results.clone(),
+                op: Op::If,
+                args: stmt.args.clone(),
+                blocks,
+                origin: stmt.origin,
+            };
+            merge.retain_results(|result| !varying.contains(&result));
+            stmt.retain_results(|result| varying.contains(&result));
+            lifted.push(merge);
+        }
+        lifted
+    }
+
+    /// An `If` that defines all that the statements did, and runs them when the condition is as given.
+    fn guard(&mut self, condition: Value, holds: bool, mut stmts: Vec<Stmt>, origin: Origin) -> Stmt {
+        let results: Values = stmts.iter().flat_map(|stmt| stmt.results.iter().copied()).collect();
+        let mut names = FxHashMap::default();
+        rename(self.values, &mut stmts, &mut names);
+        let taken =
+            Block { params: Values::new(), stmts, yields: results.iter().map(|result| names[result]).collect() };
+        let mut skipped = Block::default();
+        let zero = self.values.intern(0);
+        for &result in &results {
+            let stand_in = match self
+                .values
+                .ty(result)
+                .map_extents(|extent| if names.contains_key(&extent) { zero } else { extent })
+            {
+                Type::Scalar(scalar) => self.values.intern(Constant::zero(scalar)),
+                ty => {
+                    let absent = self.values.fresh(ty.clone());
+                    skipped.stmts.push(Stmt::simple(absent, Op::Absent, ty.shape(), origin));
+                    absent
+                }
+            };
+            skipped.yields.push(stand_in);
+        }
+        let blocks = if holds { vec![taken, skipped] } else { vec![skipped, taken] };
+        Stmt { results, op: Op::If, args: Values::from_elem(condition, 1), blocks, origin }
+    }
+}
