@@ -42,7 +42,7 @@ fn view_types(kind: Kind) -> String {
 
 fn prototypes(export: &Export) -> String {
     let name = &export.name;
-    let sizing = export.sizing.map(|sizing| match sizing {
+    let sizing = export.sizing.map(|size| match size.sizing {
         Sizing::FromShapes => {
             format!("{name}_size sets the result's shape from shapes and scalars alone: data may be null.")
         }

@@ -7,7 +7,8 @@ use std::process::Command;
 
 use fsmooth_ir::abi::Context;
 use fsmooth_ir::{
-    Callee, CompareOp, CpuLevel, Export, Function, Kind, Linkage, Op, Parameter, Program, Scalar, Sizing, UnaryOp,
+    Callee, CompareOp, CpuLevel, Export, Function, Kind, Linkage, Op, Parameter, Program, Scalar, SizeFunction, Sizing,
+    UnaryOp,
 };
 
 use crate::harness::{NUMBERS, Setting, call_and_exit, load_at, machine_program, repeat};
@@ -139,7 +140,7 @@ fn awkward_program(name: &str) -> Program {
         function,
         params,
         results,
-        sizing: Some(Sizing::FromShapes),
+        sizing: Some(SizeFunction { function, sizing: Sizing::FromShapes }),
     });
     program
 }
