@@ -17,7 +17,9 @@ pub fn vectorise_program(program: &mut Program, level: CpuLevel) {
             let mut body = std::mem::take(&mut function.body);
             Outliner { program, parent: &function, effects: &effects, level }.block(&mut body);
             function.body = body;
-        } else if vectorise(&mut function, level, &effects, &mut program.remarks) && level.is_wide() {
+        } else if (vectorise(&mut function, level, &effects, &mut program.remarks) || computes(&function))
+            && level.is_wide()
+        {
             function.linkage = Linkage::Nest;
         }
         program.functions[id] = function;
@@ -43,7 +45,7 @@ impl Outliner<'_> {
         }
     }
 
-    /// The loop as a function, and its arguments, if some of it can be vectorised.
+    /// The loop as a function, and its arguments, if it gains from being a nest.
     fn nest(&mut self, stmt: &Stmt) -> Option<(FuncId, Values)> {
         let values = &self.parent.values;
         let (mut known, mut args) = (FxHashSet::default(), Values::new());
@@ -57,12 +59,18 @@ impl Outliner<'_> {
         let yields = rewriter.get_all(&stmt.results);
         let mut nest =
             Function { name: format!("{}_nest", self.parent.name), linkage: Linkage::Nest, ..rewriter.finish(yields) };
-        vectorise(&mut nest, self.level, self.effects, &mut self.program.remarks).then(|| {
+        (vectorise(&mut nest, self.level, self.effects, &mut self.program.remarks) || computes(&nest)).then(|| {
             let id = self.program.functions.push(nest);
             self.program.debug_verify(id, "vectorise");
             (id, args)
         })
     }
+}
+
+/// Whether a function has a loop over floats, which the wide selector's registers and fused operations serve better.
+fn computes(function: &Function) -> bool {
+    let is_float = |stmt: &Stmt| stmt.results.iter().any(|&result| function.values.scalar(result).is_float());
+    function.body.any(&mut |stmt| stmt.is_loop() && stmt.any(&mut { is_float }))
 }
 
 fn has_call(stmt: &Stmt) -> bool {

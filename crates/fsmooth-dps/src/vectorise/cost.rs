@@ -8,7 +8,7 @@ use fsmooth_opt::Rewriter;
 use fsmooth_opt::analysis::Definitions;
 
 use super::variance::{Class, is_lanewise};
-use super::{Candidate, Candidates};
+use super::{Candidate, Candidates, Tail};
 
 const INTEGER: f64 = 0.4;
 const DIVISION: f64 = 10.0;
@@ -63,7 +63,7 @@ impl<'a, 'f> Model<'a, 'f> {
 
     fn vector_loop(&mut self, stmt: &'a Stmt, candidate: &Candidate) -> Value {
         let (layout, trips) = (candidate.layout, self.trips(stmt));
-        let granule = if layout.has_tail { layout.lanes.into() } else { layout.block() };
+        let granule = if layout.tail == Tail::Vectors { layout.lanes.into() } else { layout.block() };
         let block = self.iteration(stmt, Some(candidate));
         let builder = self.builder();
         let rounded = builder.binary_with(BinaryOp::Add, trips, granule - 1);

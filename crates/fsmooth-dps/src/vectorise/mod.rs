@@ -5,12 +5,14 @@
 //!
 //! [`variance`] finds what differs between lanes, [`cost`] says which loop of a nest should get them, and [`widen`]
 //! emits the result. Where the best choice depends on trip counts, both versions are emitted behind a test.
+//! [`jam`] then blocks the loops around it for registers.
 
 mod cost;
+mod jam;
 mod variance;
 mod widen;
 
-use fsmooth_ir::{Builder, CompareOp, CpuLevel, Effects, Function, Op, Remark, RemarkKind, Stmt, Value, Values};
+use fsmooth_ir::{Block, Builder, CompareOp, CpuLevel, Effects, Function, Op, Remark, RemarkKind, Stmt, Value, Values};
 use fsmooth_opt::analysis::Definitions;
 use fsmooth_opt::{Keep, Rewrite, Rewriter, remove_dead_code};
 use rustc_hash::FxHashMap;
@@ -47,6 +49,10 @@ pub fn vectorise(function: &mut Function, level: CpuLevel, effects: &Effects, re
     let changed = planner.changed;
     *function = planner.rewriter.finish(yields);
     remove_dead_code(function, effects, Keep::Effects);
+    if changed && level.is_wide() {
+        jam::jam(function, level);
+        remove_dead_code(function, effects, Keep::Effects);
+    }
     changed
 }
 
@@ -64,8 +70,33 @@ struct Layout {
     lanes: u8,
     /// How many vectors are worked on side by side, to hide latency.
     copies: usize,
-    /// Whether whole blocks run unmasked, followed by single masked vectors. Otherwise every block is masked.
-    has_tail: bool,
+    tail: Tail,
+}
+
+/// What is done about the iterations that do not fill a block.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Tail {
+    /// Every block is masked, which costs next to nothing at the outer level of a nest.
+    Masked,
+    /// Single masked vectors follow the whole blocks.
+    Vectors,
+    /// Scalar code follows, since narrow processors have no masked loads.
+    Scalar,
+}
+
+fn registers(level: CpuLevel) -> usize {
+    if level == CpuLevel::V4 { 32 } else { 16 }
+}
+
+/// The results of a `For` that has been partly run: if the condition holds, it goes on with these arguments.
+fn finish_if<'f>(pass: &mut impl Rewrite<'f>, condition: Value, stmt: &'f Stmt, args: &[Value]) -> Values {
+    if pass.builder().integer(condition) == Some(0) {
+        return args[2..].into();
+    }
+    pass.builder().open();
+    let results = pass.copy_loop(stmt, args);
+    let rest = pass.builder().close(&results);
+    pass.builder().branch(condition, rest, Block { yields: args[2..].into(), ..Block::default() })
 }
 
 impl Layout {
@@ -76,7 +107,6 @@ impl Layout {
 
 impl Candidate {
     fn new(stmt: &Stmt, variance: Variance, level: CpuLevel) -> Candidate {
-        let registers = if level == CpuLevel::V4 { 32 } else { 16 };
         let lanes = (level.vector_bits() / variance.widest_bits) as u8;
         let is_nest = stmt.blocks[0].any(&mut Stmt::is_loop);
         // A long straight body has independent work of its own.
@@ -86,10 +116,14 @@ impl Candidate {
             _ => 1,
         };
         let by_registers =
-            [4, 2].into_iter().find(|copies| copies * (variance.largest_state + 2) <= registers).unwrap_or(1);
+            [4, 2].into_iter().find(|copies| copies * (variance.largest_state + 2) <= registers(level)).unwrap_or(1);
         let copies = by_size.min(by_registers);
-        // Masks are free at the outer level of a nest, and narrow processors have none.
-        Candidate { variance, layout: Layout { lanes, copies, has_tail: !is_nest || !level.is_wide() } }
+        let tail = match (level.is_wide(), is_nest) {
+            (true, true) => Tail::Masked,
+            (true, false) => Tail::Vectors,
+            (false, _) => Tail::Scalar,
+        };
+        Candidate { variance, layout: Layout { lanes, copies, tail } }
     }
 }
 
@@ -101,15 +135,6 @@ struct Planner<'f, 'a> {
     /// Inside a version that runs only for a few iterations of an outer loop, where small code matters more than speed.
     is_fallback: bool,
     changed: bool,
-}
-
-enum Choice {
-    Scalar,
-    Vector,
-    /// `is_fallback` says that the vector version wins whenever the loop is long.
-    AtRunTime {
-        is_fallback: bool,
-    },
 }
 
 /// The trip counts of inner loops under which a long loop is judged, and the gain that is worth the code.
@@ -125,26 +150,42 @@ impl<'f> Rewrite<'f> for Planner<'f, '_> {
     fn stmt(&mut self, stmt: &'f Stmt) {
         let index = stmt.blocks.first().and_then(|body| body.params.first());
         let Some(candidate) = index.and_then(|index| self.candidates.get(index)) else { return self.copy(stmt) };
-        let results = match self.choose(stmt) {
-            Choice::Scalar => {
-                self.remarks
-                    .push(Remark { origin: stmt.origin, kind: RemarkKind::NotVectorised("it would not be faster") });
-                return self.copy(stmt);
-            }
-            Choice::Vector => self.vector_version(stmt, candidate),
-            Choice::AtRunTime { is_fallback } => self.both_versions(stmt, candidate, is_fallback),
+        let (is_nest, wins) = (stmt.blocks[0].any(&mut Stmt::is_loop), self.wins(stmt));
+        if is_nest && self.is_fallback || !wins.contains(&true) {
+            self.remarks
+                .push(Remark { origin: stmt.origin, kind: RemarkKind::NotVectorised("it would not be faster") });
+            return self.copy(stmt);
+        }
+        let is_faster = if is_nest {
+            let [vector, scalar] =
+                Model::new(&mut self.rewriter, self.definitions, self.candidates, stmt, Trips::Actual).costs();
+            self.builder().compare(CompareOp::Lt, vector, scalar)
+        } else {
+            self.builder().intern(true)
         };
+        let rest = match self.builder().integer(is_faster) {
+            Some(0) => return self.copy(stmt),
+            Some(_) => self.vector_version(stmt, candidate),
+            None => {
+                let untouched = [self.builder().intern(true)].into_iter().chain(self.get_all(&stmt.args)).collect();
+                self.builder().open();
+                let rest = self.vector_version(stmt, candidate);
+                let vector = self.builder().close(&rest);
+                self.builder().branch(is_faster, vector, Block { yields: untouched, ..Block::default() })
+            }
+        };
+        let outer = self.is_fallback;
+        self.is_fallback |= !wins.contains(&false);
+        let results = finish_if(self, rest[0], stmt, &rest[1..]);
+        self.is_fallback = outer;
         self.rewriter.bind_all(&stmt.results, &results);
     }
 }
 
 impl<'f> Planner<'f, '_> {
-    fn choose(&self, stmt: &Stmt) -> Choice {
-        let is_nest = stmt.blocks[0].any(&mut Stmt::is_loop);
-        if is_nest && self.is_fallback {
-            return Choice::Scalar;
-        }
-        let wins = INNER_TRIPS.map(|inner| {
+    /// For each of [`INNER_TRIPS`], whether a long loop gains from having the lanes.
+    fn wins(&self, stmt: &Stmt) -> [bool; INNER_TRIPS.len()] {
+        INNER_TRIPS.map(|inner| {
             let mut scratch = Rewriter::without_params(self.rewriter.source, Builder::literal(stmt.origin));
             let costs = Model::new(
                 &mut scratch,
@@ -157,43 +198,14 @@ impl<'f> Planner<'f, '_> {
             let [vector, scalar] =
                 costs.map(|cost| scratch.builder.constant(cost).map_or(f64::NAN, |cost| cost.to_float()));
             vector < WORTHWHILE * scalar
-        });
-        match wins {
-            [false, false, false] => Choice::Scalar,
-            _ if !is_nest => Choice::Vector,
-            _ => Choice::AtRunTime { is_fallback: !wins.contains(&false) },
-        }
+        })
     }
 
+    /// Gives whether scalar code must go on, and then the arguments for its loop.
     fn vector_version(&mut self, stmt: &'f Stmt, candidate: &Candidate) -> Values {
         let layout = if self.is_fallback { Layout { copies: 1, ..candidate.layout } } else { candidate.layout };
         self.changed = true;
         self.remarks.push(Remark { origin: stmt.origin, kind: RemarkKind::Vectorised { lanes: layout.lanes } });
         widen::widen(&mut self.rewriter, self.definitions, &candidate.variance, layout, stmt)
-    }
-
-    fn both_versions(&mut self, stmt: &'f Stmt, candidate: &Candidate, is_fallback: bool) -> Values {
-        let [vector, scalar] =
-            Model::new(&mut self.rewriter, self.definitions, self.candidates, stmt, Trips::Actual).costs();
-        let is_faster = self.builder().compare(CompareOp::Lt, vector, scalar);
-        let decided = self.builder().integer(is_faster);
-        let version = |this: &mut Self, is_vector: bool| {
-            if is_vector {
-                return this.vector_version(stmt, candidate);
-            }
-            this.is_fallback = is_fallback && decided.is_none();
-            this.copy(stmt);
-            this.is_fallback = false;
-            this.get_all(&stmt.results)
-        };
-        if let Some(decided) = decided {
-            return version(self, decided != 0);
-        }
-        let [vector, scalar] = [true, false].map(|is_vector| {
-            self.builder().open();
-            let results = version(self, is_vector);
-            self.builder().close(&results)
-        });
-        self.builder().branch(is_faster, vector, scalar)
     }
 }

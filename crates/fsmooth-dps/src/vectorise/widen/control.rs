@@ -101,6 +101,7 @@ impl<'f> Widener<'_, 'f> {
         let (body, diverges) = (&stmt.blocks[0], self.variance.diverges(stmt));
         let (first, last) = (self.rewriter.get(stmt.args[0]), self.greatest(stmt.args[1]));
         let (mut open, index) = self.builder().open_for(first, last);
+        open.independent = matches!(&stmt.op, Op::For(each) if each.independent);
         self.rewriter.bind(body.params[0], index);
         let state = self.carry(&mut open, stmt.state(), inits);
         let mut run = |this: &mut Self| {

@@ -14,10 +14,10 @@ use fsmooth_opt::analysis::Definitions;
 use fsmooth_opt::{Rewrite, Rewriter};
 use rustc_hash::FxHashMap;
 
-use super::Layout;
 use super::variance::{Class, Variance, is_lanewise};
+use super::{Layout, Tail};
 
-/// Gives the loop's results.
+/// Gives whether scalar code must go on, and then the arguments for its loop: the range that is left, and the state.
 pub fn widen<'f>(
     rewriter: &mut Rewriter<'f>,
     definitions: &Definitions<'f>,
@@ -78,7 +78,7 @@ impl<'f> Widener<'_, 'f> {
         let count = builder.binary_with(BinaryOp::Max, count, 0);
         let mut totals = self.start_totals(each);
         let (mut next, mut left) = (first, count);
-        if self.layout.has_tail {
+        if self.layout.tail != Tail::Masked {
             totals = self.blocks(each, first, count, false, &totals);
             let block = self.layout.block();
             let builder = self.builder();
@@ -87,11 +87,27 @@ impl<'f> Widener<'_, 'f> {
             let done = builder.convert(Scalar::I32, done);
             next = builder.binary(BinaryOp::Add, first, done);
         }
-        let in_doubt = self.layout.has_tail.then(|| self.narrow_totals(&mut totals)).flatten();
-        if self.builder().integer(left) != Some(0) {
-            totals = self.blocks(each, next, left, true, &totals);
+        let mut lanes = totals.clone();
+        if self.layout.tail == Tail::Vectors {
+            self.narrow_totals(&mut totals);
         }
-        self.finish_totals(each, &totals, in_doubt)
+        if self.layout.tail != Tail::Scalar && self.builder().integer(left) != Some(0) {
+            totals = self.blocks(each, next, left, true, &totals);
+            lanes.iter_mut().zip(&totals).for_each(|(lanes, total)| lanes.extend_from_slice(total));
+            left = self.builder().intern(0i64);
+        }
+        let (state, must_restart) = self.finish_totals(each, &totals, &lanes);
+        let fresh = self.rewriter.get_all(&each.args);
+        let builder = self.builder();
+        let has_rest = builder.compare_with(CompareOp::Ne, left, 0);
+        let resumed = [next, last].into_iter().chain(state);
+        let mut rest: Values = fresh
+            .into_iter()
+            .zip(resumed)
+            .map(|(fresh, resumed)| builder.select(must_restart, fresh, resumed))
+            .collect();
+        rest.insert(0, builder.binary(BinaryOp::Or, has_rest, must_restart));
+        rest
     }
 
     /// A loop over the blocks that `count` iterations fill or, if masked, that they reach into.

@@ -1,12 +1,11 @@
 //! Reductions: each lane accumulates its own total, and the lanes are combined at the end.
 
 use fsmooth_ir::{BinaryOp, Block, CompareOp, Constant, Op, Scalar, Stmt, Value, Values};
-use fsmooth_opt::Rewrite;
 
 use super::super::variance::Total;
 use super::{Parts, Widener};
 
-impl<'f> Widener<'_, 'f> {
+impl Widener<'_, '_> {
     pub(super) fn start_totals(&mut self, each: &Stmt) -> Vec<Parts> {
         let starts = self.variance.totals.iter().zip(each.inits()).map(|(total, &init)| {
             let start = match *total {
@@ -20,18 +19,18 @@ impl<'f> Widener<'_, 'f> {
         starts.collect()
     }
 
-    /// Goes from several vectors a block to one. Gives the lanes of each total so far, if their signs may be in doubt.
-    pub(super) fn narrow_totals(&mut self, totals: &mut [Parts]) -> Option<Vec<Parts>> {
-        let before = totals.to_vec();
+    /// Goes from several vectors a block to one.
+    pub(super) fn narrow_totals(&mut self, totals: &mut [Parts]) {
         for (total, parts) in self.variance.totals.iter().zip(totals) {
             let combined = if let Total::Reduce(op) = *total { self.across_parts(op, parts) } else { parts[0] };
             *parts = Parts::from_elem(combined, 1);
         }
         self.layout.copies = 1;
-        Some(before)
     }
 
-    pub(super) fn finish_totals(&mut self, each: &'f Stmt, totals: &[Parts], earlier: Option<Vec<Parts>>) -> Values {
+    /// Gives the loop's state, and whether scalar code must start again. Of equal elements the first wins, so it must
+    /// if the winner is a zero and `lanes`, which holds every lane's own winner, has both 0.0 and -0.0.
+    pub(super) fn finish_totals(&mut self, each: &Stmt, totals: &[Parts], lanes: &[Parts]) -> (Values, Value) {
         let (mut results, mut is_in_doubt) = (Values::new(), self.builder().intern(false));
         for (slot, (total, parts)) in self.variance.totals.iter().zip(totals).enumerate() {
             let Total::Reduce(op) = *total else {
@@ -40,24 +39,14 @@ impl<'f> Widener<'_, 'f> {
             };
             let (combined, init) = (self.across_lanes(op, parts), self.rewriter.get(each.inits()[slot]));
             if matches!(op, BinaryOp::Least | BinaryOp::Greatest) {
-                let candidates =
-                    parts.iter().chain(earlier.iter().flat_map(|earlier| &earlier[slot])).copied().collect();
-                let has_both = self.has_both_zeros(combined, &candidates);
+                let has_both = self.has_both_zeros(combined, &lanes[slot]);
                 is_in_doubt = self.builder().binary(BinaryOp::Or, is_in_doubt, has_both);
             }
             let builder = self.builder();
             let is_identity = builder.constant(init) == Some(Constant::identity(op, builder.scalar(init)));
             results.push(if is_identity { combined } else { builder.binary(op, combined, init) });
         }
-        if self.builder().integer(is_in_doubt).is_some() {
-            return results;
-        }
-        // Of equal elements the first wins, and only scalar code knows whether that was 0.0 or -0.0.
-        self.builder().open();
-        self.rewriter.copy(each);
-        let exact = self.rewriter.get_all(&each.results);
-        let again = self.builder().close(&exact);
-        self.builder().branch(is_in_doubt, again, Block { yields: results, ..Block::default() })
+        (results, is_in_doubt)
     }
 
     /// Whether some lane equals the winner but has other bits.
