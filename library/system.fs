@@ -42,8 +42,12 @@ module Math =
         elif x > high then high
         else x
 
+    /// `Math.Log(x, radix)`
+    let internal Log'2 (x: float, radix: float) : float =
+        if radix = 1.0 || (x <> 1.0 && (radix = 0.0 || radix = infinity)) then nan else log x / log radix
+
     /// `Math.Round(x, decimals)`
-    let internal Round2 (x: float, decimals: int) : float =
+    let internal Round'2 (x: float, decimals: int) : float =
         Prim.check (decimals >= 0 && decimals <= 15) Prim.Failed "`Math.Round` keeps 0 to 15 decimals, not {0}" decimals 0
         let scale = pown 10.0 decimals
         if abs x < 1e16 then round (x * scale) / scale else x

@@ -218,12 +218,12 @@ impl Inference<'_> {
         self.apply(callee, arguments, expected, span)
     }
 
-    /// The library spells .NET's overloads with their number of parameters: `Math.Round(x, 2)` is `Math.Round2`.
+    /// The library spells .NET's overloads with their number of parameters: `Math.Round(x, 2)` is `Math.Round'2`.
     fn overload_by_arity(&self, function: FunctionId, arity: usize) -> Option<FunctionId> {
         let declaration = self.program[function].declaration.as_ref()?;
         let is_method =
             self.program[function].origin == Origin::Library && declaration.name.starts_with(char::is_uppercase);
-        let name = is_method.then(|| format!("{}.{}{arity}", declaration.path.join("."), declaration.name))?;
+        let name = is_method.then(|| format!("{}.{}'{arity}", declaration.path.join("."), declaration.name))?;
         self.program.library.get(&name).copied()
     }
 
