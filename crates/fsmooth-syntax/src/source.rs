@@ -30,6 +30,11 @@ impl SourceMap {
         self.files.push(SourceFile { name: name.into(), text: text.to_owned(), line_starts })
     }
 
+    /// In the order in which they were added.
+    pub fn files(&self) -> impl DoubleEndedIterator<Item = FileId> + use<> {
+        self.files.keys()
+    }
+
     pub fn name(&self, file: FileId) -> &str {
         &self.files[file].name
     }

@@ -1,0 +1,51 @@
+//! Output files are replaced whole or left alone, and never replace a source file.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use crate::load::identity;
+use crate::{Error, Session};
+
+/// Every file is written beside its place before any is moved into it.
+pub fn replace(session: &Session, files: &[(&Path, &[u8])]) -> Result<(), Error> {
+    let fault = |path: &Path, cause| Error::File { action: "write", path: path.to_owned(), cause };
+    let mut staged = Vec::new();
+    for &(path, contents) in files {
+        staged.push((path, stage(session, identity(path), contents).map_err(|cause| fault(path, cause))?));
+    }
+    staged.into_iter().try_for_each(|(path, file)| file.commit().map_err(|cause| fault(path, cause)))
+}
+
+enum Staged<'c> {
+    File(NamedTempFile, PathBuf),
+    /// Such as `/dev/null`, which must not be replaced.
+    Device(PathBuf, &'c [u8]),
+}
+
+fn stage<'c>(session: &Session, path: PathBuf, contents: &'c [u8]) -> io::Result<Staged<'c>> {
+    if session.paths().contains(&path) {
+        return Err(io::Error::other("it is one of the source files; choose another path with `-o`"));
+    }
+    match fs::metadata(&path) {
+        Ok(found) if found.is_dir() => return Err(io::Error::other("it is a folder; give `-o` the path of a file")),
+        Ok(found) if !found.is_file() => return Ok(Staged::Device(path, contents)),
+        _ => {}
+    }
+    // Made as any new file is, and not for its owner alone as temporary files are.
+    let folder = path.parent().unwrap_or(Path::new("."));
+    let mut file = tempfile::Builder::new().make_in(folder, |temporary| fs::File::create_new(temporary))?;
+    file.write_all(contents)?;
+    Ok(Staged::File(file, path))
+}
+
+impl Staged<'_> {
+    fn commit(self) -> io::Result<()> {
+        match self {
+            Staged::File(file, path) => Ok(file.persist(path).map(drop)?),
+            Staged::Device(path, contents) => fs::write(path, contents),
+        }
+    }
+}
