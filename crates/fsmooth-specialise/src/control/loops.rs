@@ -78,10 +78,10 @@ impl Specialiser<'_> {
             self.attempts.push(attempt);
             let yielded = body(self, index);
             let is_spoilt = self.attempts.pop() == Some(Attempt::Spoilt);
-            let ending = state.leave(self, first, &heads, yielded.is_ok());
+            let mut ending = state.leave(self, first, &heads, yielded.is_ok());
             carried.iter().zip(&ending.nexts).for_each(|(&carried, &next)| self.ir.set_next(&mut open, carried, next));
 
-            let is_settled = !is_spoilt && ending.is_as_assumed();
+            let is_settled = !is_spoilt && ending.confirm(&mut self.heap);
             if !is_settled && !may_draft {
                 self.ir.close(&[]);
                 state.widen(self, ending);

@@ -5,8 +5,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use fsmooth_ir::{Carried, OpenLoop, Value};
+use fsmooth_syntax::Span;
 
-use crate::heap::{CellId, Content, Node};
+use crate::heap::{CellId, Changes, Content, Heap, Node};
 use crate::refusal::Refusal;
 use crate::specialiser::Specialiser;
 use crate::symbolic::{Family, Symbolic, Variant};
@@ -29,17 +30,31 @@ type Part = (CellId, usize);
 pub struct Ending {
     /// What it yields for each carried value.
     pub nexts: Vec<Value>,
-    // What it did that was not assumed.
+    // What it changed that is not in the state.
     variables: Vec<CellId>,
     leaves: Vec<(CellId, usize)>,
     arrays: Vec<Part>,
     detached: Vec<CellId>,
-    widened_heap: bool,
+    // What the heap has to allow for.
+    links: Vec<[Node; 2]>,
+    stale: Vec<(CellId, Option<Span>)>,
+    changes: Changes,
 }
 
 impl Ending {
-    pub fn is_as_assumed(&self) -> bool {
-        self.variables.len() + self.leaves.len() + self.arrays.len() + self.detached.len() == 0 && !self.widened_heap
+    /// Whether the iteration did only what was assumed. If only the heap fell short, this widens it.
+    pub fn confirm(&mut self, heap: &mut Heap) -> bool {
+        self.variables.len() + self.leaves.len() + self.arrays.len() + self.detached.len() == 0 && !self.widen(heap)
+    }
+
+    /// Says whether the heap had not allowed for everything.
+    fn widen(&mut self, heap: &mut Heap) -> bool {
+        let mut grew = heap.link_all(self.links.drain(..));
+        self.stale.drain(..).for_each(|(cell, write)| grew |= heap.make_stale(cell, write));
+        // A link has changed the cells at both of its ends.
+        let changes = std::mem::take(&mut self.changes);
+        changes.iter().for_each(|(&cell, state)| grew |= heap.allow_for(cell, state, |alias| changes.contains_key(&alias)));
+        grew
     }
 }
 
@@ -61,8 +76,7 @@ impl LoopState {
         self.variables.iter().map(|&variable| (variable, cx.heap.variable(variable).clone())).collect()
     }
 
-    /// Undoes an iteration's changes to the cells before `first`. If control `returns` to the start of the loop,
-    /// widens the heap by them.
+    /// Undoes an iteration's changes to the cells before `first`. They matter only if control `returns` to the start.
     pub fn leave(
         &self,
         cx: &mut Specialiser,
@@ -92,51 +106,45 @@ impl LoopState {
             }
         }
         ending.nexts.extend(self.leaves.iter().map(|&(cell, leaf)| cx.heap.leaves(cell)[leaf]));
-        let (mut claims, mut stale) = (Vec::new(), Vec::new());
+        let mut claims = Vec::new();
         for (group, &(cell, source)) in sources.values().enumerate() {
             let place = cx.heap.place(source);
             ending.nexts.extend(cx.leaves(&place));
             claims.extend(cx.claims(Node { cell, level: 0 }, source, group));
-            stale.push((cell, cx.heap[place.root].stale));
+            ending.stale.push((cell, cx.heap[place.root].stale));
         }
-        let links = cx.heap.inherited_links(&claims, survives);
+        ending.links = cx.heap.inherited_links(&claims, survives);
 
-        let changes = cx.heap.undo();
-        // A row has no links until it is detached, before the loop. The next attempt finds them again.
-        let is_row = |&cell: &CellId| matches!(cx.heap[cell].content, Content::Row(_));
-        ending.detached = changes.keys().copied().filter(is_row).collect();
-        let survives = |cell: CellId| survives(cell) && ending.detached.binary_search(&cell).is_err();
-        let is_whole = |node: &Node| ending.detached.binary_search(&node.cell).is_err();
-        ending.widened_heap = cx.heap.link_all(links.into_iter().filter(|link| link.iter().all(is_whole)));
-        stale.into_iter().for_each(|(cell, write)| ending.widened_heap |= cx.heap.make_stale(cell, write));
-        for (cell, state) in changes.into_iter().filter(|&(cell, _)| survives(cell)) {
-            match (cx.heap[cell].content.clone(), &state.content) {
-                (Content::Array { leaves: before, .. }, Content::Array { leaves: after, .. }) => {
-                    let written =
-                        (0..before.len()).filter(|&leaf| before[leaf] != after[leaf]).map(|leaf| (cell, leaf));
-                    ending.leaves.extend(written.filter(|leaf| !self.leaves.contains(leaf)));
-                }
-                (Content::Variable(before), Content::Variable(after))
-                    if !heads.contains_key(&cell) && before != *after =>
-                {
-                    ending.variables.push(cell);
-                    let pairs = parts(cx, &before).into_iter().zip(parts(cx, after)).enumerate();
-                    let replaced = pairs.filter(|(_, (head, next))| matches!(head, Symbolic::Array(_)) && head != next);
-                    ending.arrays.extend(replaced.map(|(position, _)| (cell, position)));
-                }
-                _ => {}
+        let mut changes = cx.heap.undo();
+        changes.retain(|&cell, _| survives(cell));
+        changes.iter().for_each(|(&cell, state)| self.compare(cx, cell, &state.content, &mut ending));
+        Ending { changes, ..ending }
+    }
+
+    /// Notes how a cell's content at the end of an iteration differs from what is in the state.
+    fn compare(&self, cx: &mut Specialiser, cell: CellId, after: &Content, ending: &mut Ending) {
+        match (cx.heap[cell].content.clone(), after) {
+            (Content::Row(_), _) => ending.detached.push(cell),
+            (Content::Array { leaves: before, .. }, Content::Array { leaves: after, .. }) => {
+                let written = (0..before.len()).filter(|&leaf| before[leaf] != after[leaf]).map(|leaf| (cell, leaf));
+                ending.leaves.extend(written.filter(|leaf| !self.leaves.contains(leaf)));
             }
-            ending.widened_heap |= cx.heap.allow_for(cell, &state, survives);
+            (Content::Variable(before), Content::Variable(after)) if before != *after && !self.variables.contains(&cell) => {
+                ending.variables.push(cell);
+                let pairs = parts(cx, &before).into_iter().zip(parts(cx, after)).enumerate();
+                let replaced = pairs.filter(|(_, (head, next))| matches!(head, Symbolic::Array(_)) && head != next);
+                ending.arrays.extend(replaced.map(|(position, _)| (cell, position)));
+            }
+            _ => {}
         }
-        ending
     }
 
     /// Assumes what an iteration did. It emits IR, so it must be called outside the loop.
-    pub fn widen(&mut self, cx: &mut Specialiser, ending: Ending) {
-        ending.detached.into_iter().for_each(|row| cx.detach(row));
-        self.leaves.extend(ending.leaves);
-        self.variables.extend(ending.variables);
-        let replaced: BTreeSet<Part> = ending.arrays.into_iter().collect();
+    pub fn widen(&mut self, cx: &mut Specialiser, mut ending: Ending) {
+        ending.detached.iter().for_each(|&row| cx.detach(row));
+        self.leaves.extend(&ending.leaves);
+        self.variables.extend(&ending.variables);
+        let replaced: BTreeSet<Part> = ending.arrays.drain(..).collect();
         for &variable in &self.variables {
             let mut position = 0;
             update_parts(cx, variable, &mut |cx, part| {
@@ -149,6 +157,8 @@ impl LoopState {
                 Symbolic::Array(cell)
             });
         }
+        // Last, since the new cells start as their arrays are before the loop.
+        ending.widen(&mut cx.heap);
     }
 
     /// Puts values into the heap, in the order in which they are carried.
