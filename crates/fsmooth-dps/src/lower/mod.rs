@@ -168,7 +168,7 @@ impl<'f> Lowering<'f> {
         };
         for (array, destination) in wanted().filter(|(_, destination)| destination.provider != Provider::CopyOnly) {
             let original = self.aliases.original(array);
-            if block.stmts.iter().rev().any(|stmt| stmt.results.contains(&original)) {
+            if self.is_array(array) && block.stmts.iter().rev().any(|stmt| stmt.results.contains(&original)) {
                 self.destinations.entry(original).or_insert_with(|| destination.clone());
             }
         }
