@@ -81,6 +81,14 @@ impl Block {
     }
 
     /// Visits every statement at any depth, each after those that it holds.
+    pub fn walk_up<'a>(&'a self, visit: &mut impl FnMut(&'a Stmt)) {
+        for stmt in &self.stmts {
+            stmt.blocks.iter().for_each(|block| block.walk_up(visit));
+            visit(stmt);
+        }
+    }
+
+    /// As [`walk_up`](Self::walk_up), to change them.
     pub fn walk_mut(&mut self, visit: &mut impl FnMut(&mut Stmt)) {
         for stmt in &mut self.stmts {
             stmt.blocks.iter_mut().for_each(|block| block.walk_mut(visit));

@@ -26,7 +26,7 @@ impl Lowering<'_> {
         // The indices that lead to each row of the array, and those of each access.
         let (mut rows, mut accesses) = (FxHashMap::<Value, Values>::default(), Vec::new());
         let mut is_understood = each.gathers().all(|(_, value, _)| !self.aliases.may_overlap(value, param));
-        body.walk(&mut |stmt| {
+        body.walk_up(&mut |stmt| {
             let is_whole = |array: Value| self.is_array(array) && self.aliases.original(array) == whole;
             let path = |array: Value| if is_whole(array) { Some(Values::new()) } else { rows.get(&array).cloned() };
             let extended = |array: Value, indices: &[Value]| {

@@ -60,7 +60,7 @@ impl Hoister<'_> {
         for mut stmt in std::mem::take(&mut block.stmts) {
             let effect = self.effects.of(self.values, &stmt);
             // A blank array costs nothing to make, but would have to be copied for each iteration that fills it.
-            let mut stays = effect > allowed || stmt.op == Op::Blank;
+            let mut stays = effect > allowed || matches!(stmt.op, Op::Blank | Op::Absent);
             stmt.uses(self.values, &mut |value| stays |= varying.contains(&value));
             if !stays {
                 lifted.push(stmt);
@@ -88,6 +88,13 @@ impl Hoister<'_> {
         }
         // A result follows if both its yields have gone.
         for (slot, &result) in stmt.results.iter().enumerate() {
+            if let Some(side) = stmt.blocks.iter().position(|side| yields_absent(side, slot))
+                && let present = stmt.blocks[1 - side].yields[slot]
+                && !varying.contains(&present)
+                && self.values.ty(present) == self.values.ty(result)
+            {
+                stmt.blocks[side].yields[slot] = present;
+            }
             let mut parts = stmt.blocks.iter().map(|side| &side.yields[slot]).chain(self.values.shape(result));
             if parts.any(|part| varying.contains(part)) {
                 varying.insert(result);
@@ -137,4 +144,8 @@ impl Hoister<'_> {
         let blocks = if holds { vec![taken, skipped] } else { vec![skipped, taken] };
         Stmt { results, op: Op::If, args: Values::from_elem(condition, 1), blocks, origin }
     }
+}
+
+fn yields_absent(block: &Block, slot: usize) -> bool {
+    block.stmts.iter().any(|stmt| stmt.op == Op::Absent && stmt.results[0] == block.yields[slot])
 }

@@ -1,7 +1,7 @@
 //! Arrays of small constant shape become scalars: literals are read and updated at compile time, and pass through
 //! branches and loops an element at a time. What is then left of a literal is dead, unless it is indexed at run time.
 
-use fsmooth_ir::{Block, Carried, Op, OpenLoop, Stmt, Value, Values};
+use fsmooth_ir::{Block, Carried, Op, OpenLoop, Stmt, Type, Value, Values};
 use smallvec::SmallVec;
 
 use super::Simplifier;
@@ -23,6 +23,10 @@ impl<'f> Simplifier<'f> {
                     Values::from(self.small_literal(array)?.get(start?..)?.get(..count.filter(|&count| count > 0)?)?);
                 Some(self.builder().array(&rows))
             }
+            (Op::Reshape, &[array, ref shape @ ..]) if self.is_absent(array) => {
+                let ty = Type::shaped(builder.scalar(array), shape);
+                Some(self.builder().emit_typed(Op::Absent, shape, ty))
+            }
             (Op::Reshape, &[array, ref shape @ ..]) => (builder.shape(array) == shape).then_some(array),
             (Op::Update, &[array, value, ref indices @ ..]) => self.update_literal(array, indices, value),
             _ => None,
@@ -38,6 +42,10 @@ impl<'f> Simplifier<'f> {
             (Op::Update, &[_, value, at]) if at == index && !builder.is_array(value) => Some(value),
             _ => None,
         }
+    }
+
+    fn is_absent(&self, array: Value) -> bool {
+        matches!(self.rewriter.builder.definition(array), Some((Op::Absent, _)))
     }
 
     fn small_literal(&self, array: Value) -> Option<&[Value]> {
@@ -109,6 +117,10 @@ impl<'f> Simplifier<'f> {
     /// The elements in row-major order.
     pub(super) fn elements(&mut self, array: Value, shape: &[usize]) -> Vec<Value> {
         let Some((&count, rest)) = shape.split_first() else { return vec![array] };
+        if self.is_absent(array) {
+            let builder = self.builder();
+            return vec![builder.number(builder.scalar(array), 0); shape.iter().product()];
+        }
         let rows = (0..count as i32).flat_map(|position| {
             let index = self.builder().intern(position);
             let row = self.known_row(array, index).unwrap_or_else(|| self.builder().index(array, index));

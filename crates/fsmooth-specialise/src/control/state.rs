@@ -53,7 +53,9 @@ impl Ending {
         self.stale.drain(..).for_each(|(cell, write)| grew |= heap.make_stale(cell, write));
         // A link has changed the cells at both of its ends.
         let changes = std::mem::take(&mut self.changes);
-        changes.iter().for_each(|(&cell, state)| grew |= heap.allow_for(cell, state, |alias| changes.contains_key(&alias)));
+        changes
+            .iter()
+            .for_each(|(&cell, state)| grew |= heap.allow_for(cell, state, |alias| changes.contains_key(&alias)));
         grew
     }
 }
@@ -129,7 +131,9 @@ impl LoopState {
                 let written = (0..before.len()).filter(|&leaf| before[leaf] != after[leaf]).map(|leaf| (cell, leaf));
                 ending.leaves.extend(written.filter(|leaf| !self.leaves.contains(leaf)));
             }
-            (Content::Variable(before), Content::Variable(after)) if before != *after && !self.variables.contains(&cell) => {
+            (Content::Variable(before), Content::Variable(after))
+                if before != *after && !self.variables.contains(&cell) =>
+            {
                 ending.variables.push(cell);
                 let pairs = parts(cx, &before).into_iter().zip(parts(cx, after)).enumerate();
                 let replaced = pairs.filter(|(_, (head, next))| matches!(head, Symbolic::Array(_)) && head != next);
