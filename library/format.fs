@@ -54,10 +54,10 @@ let boolean (stream: int) (flags: int) (width: int) (precision: int) (value: boo
 
 // Integers
 
-/// The radix is the length of `alphabet`.
+/// `bits` is in two's complement if the number is negative.
 [<DontInline>]
 let private whole (stream: int) (flags: int) (width: int) (alphabet: string) (radix: uint64) (isNegative: bool) (bits: uint64) : unit =
-    let body = Prim.blank 22 [| 0uy |]
+    let body = Prim.blank 20 [| 0uy |]
     let mutable rest = if isNegative then 0UL - bits else bits
     let mutable length = 0
     while length = 0 || rest > 0UL do
@@ -82,10 +82,6 @@ let hex (stream: int) (flags: int) (width: int) (_: int) (value: 'a) : unit =
 /// `%X`
 let upperHex (stream: int) (flags: int) (width: int) (_: int) (value: 'a) : unit =
     whole stream flags width "0123456789ABCDEF" 16UL false (Numeric.unsignedBits value)
-
-/// `%o`
-let octal (stream: int) (flags: int) (width: int) (_: int) (value: 'a) : unit =
-    whole stream flags width "01234567" 8UL false (Numeric.unsignedBits value)
 
 // Floats
 
@@ -184,7 +180,7 @@ let upperGeneral (stream: int) (flags: int) (width: int) (precision: int) (value
 
 // Any value
 
-/// `%O`, or a hole of an interpolated string, for a number, a boolean or a string.
+/// A bare hole of an interpolated string, for a number, a boolean or a string.
 let plain (stream: int) (flags: int) (width: int) (_: int) (value: 'a) : unit =
     if Prim.sameType value "" then text stream flags width -1 (Prim.cast value)
     elif Prim.sameType value true then text stream flags width -1 (if Prim.cast value then "True" else "False")
