@@ -24,7 +24,7 @@ impl Token {
 }
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
-#[logos(skip r"[ \r\n]+")]
+#[logos(skip r"( |\r?\n)+")]
 #[logos(subpattern name = r"[_\p{L}\p{Nl}][_'\p{L}\p{Nl}\p{Nd}\p{Mn}\p{Mc}\p{Pc}]*")]
 #[logos(subpattern digits = r"[0-9][0-9_]*")]
 pub enum Kind {
@@ -196,8 +196,8 @@ pub enum Kind {
     LineComment,
     #[token("(*")]
     BlockComment,
-    #[regex(r"\t+")]
-    Tab,
+    #[regex(r"[\t\r\u{a0}]")]
+    WrongSpace,
 
     // The parts of an interpolated string.
     OpenInterpolation,

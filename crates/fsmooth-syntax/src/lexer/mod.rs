@@ -34,7 +34,7 @@ pub fn lex(source: &str, file: FileId, errors: &mut Errors) -> Lexed {
         tokens: Vec::new(),
         doc_lines: Vec::new(),
         docs: Docs::new(),
-        has_reported_tab: false,
+        has_reported_space: false,
     };
     while let Some((kind, range)) = lexer.peek() {
         lexer.position = range.end;
@@ -57,7 +57,7 @@ struct Lexer<'s> {
     tokens: Vec<Token>,
     doc_lines: Vec<&'s str>,
     docs: Docs,
-    has_reported_tab: bool,
+    has_reported_space: bool,
 }
 
 impl Lexer<'_> {
@@ -78,7 +78,7 @@ impl Lexer<'_> {
                     self.doc_lines.push(line.strip_prefix(' ').unwrap_or(line));
                 }
             }
-            Kind::Tab => self.tab(range),
+            Kind::WrongSpace => self.wrong_space(range),
             // The dot of `1..2` does not belong to the number.
             Kind::Number if text.ends_with('.') && self.source[end..].starts_with('.') => {
                 self.push(kind, start..end - 1);
@@ -119,10 +119,15 @@ impl Lexer<'_> {
         Span { file: self.file, start: range.start as u32, end: range.end as u32 }
     }
 
-    fn tab(&mut self, range: Range<usize>) {
-        if !std::mem::replace(&mut self.has_reported_tab, true) {
-            let error = Diagnostic::error("tab", self.span(range), "tabs are not allowed, as in F#");
-            self.errors.push(error.with_help("layout depends on columns: replace every tab of this file with spaces"));
+    /// A file with one has many, so only the first is reported.
+    fn wrong_space(&mut self, range: Range<usize>) {
+        let (message, help) = match &self.source[range.clone()] {
+            "\t" => ("tabs are not allowed, as in F#", "layout depends on columns: replace every tab with spaces"),
+            "\r" => ("a carriage return alone does not end a line", "save the file with LF or CRLF line endings"),
+            _ => ("this is a no-break space", "replace each with a plain space"),
+        };
+        if !std::mem::replace(&mut self.has_reported_space, true) {
+            self.errors.push(Diagnostic::error("wrong-space", self.span(range), message).with_help(help));
         }
     }
 

@@ -96,6 +96,7 @@ impl Fault<'_> {
         let allows = |terminal: &str| self.expected.iter().any(|name| name.trim_matches('"') == terminal);
         let is_complete = allows("close block") || allows("next declaration");
         [
+            ("open", "a declaration"),
             ("fun", "an expression"),
             ("then", "`then`"),
             ("to", "`to`"),

@@ -29,7 +29,7 @@ fn byte_order_marks_and_carriage_returns_change_nothing() {
 fn tabs_are_refused_once_and_only_in_code() {
     assert!(tree("let s = \"\t\" //\t\n(*\t*)").is_ok());
     let errors = tree("let f x =\n\tlet y = x\n\ty").unwrap_err();
-    assert_eq!(errors.diagnostics.iter().map(|error| error.code).collect::<Vec<_>>(), ["tab"]);
+    assert_eq!(errors.diagnostics.iter().map(|error| error.code).collect::<Vec<_>>(), ["wrong-space"]);
 }
 
 #[test]
