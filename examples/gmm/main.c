@@ -11,11 +11,6 @@ static const double *noise(int seed, double *values, int count) {
     return values;
 }
 
-static int fail(const char *message) {
-    fprintf(stderr, "%s\n", message);
-    return EXIT_FAILURE;
-}
-
 int main(void) {
     static double points[N * D], weights[K], centres[K * D], diagonals[K * D], triangles[K * BELOW_DIAGONAL];
     const fs_f64_2d xs = {noise(1, points, N * D), {N, D}};
@@ -26,20 +21,15 @@ int main(void) {
     const double gamma = 1.0;
     const int32_t m = 0;
 
-    /* The room that the temporaries need follows from the shapes, so asking for it takes none. */
-    fs_context cx = fs_context_fixed(NULL, 0);
-    size_t bytes;
-    if (gmm_scratch(&cx, &bytes, &xs, &alphas, &means, &qs, &ls, gamma, m) != FS_OK) return fail(fs_error_message(&cx));
-
-    /* The host allocates once. Any number of calls can then run in this buffer. */
-    void *scratch = malloc(bytes);
-    if (scratch == NULL && bytes > 0) return fail("out of memory");
-    cx = fs_context_fixed(scratch, bytes);
+    /* Every temporary lives in this buffer. If it is too small, the call fails with FS_OUT_OF_MEMORY. */
+    static char region[1 << 16];
+    fs_context cx = fs_context_fixed(region, sizeof region);
 
     double log_posterior;
-    fs_status status = gmm_dps(&cx, &log_posterior, &xs, &alphas, &means, &qs, &ls, gamma, m);
-    if (status == FS_OK) printf("%d points, %d components, %d dimensions: log posterior %f\n", N, K, D, log_posterior);
-    int exit_status = status == FS_OK ? EXIT_SUCCESS : fail(fs_error_message(&cx));
-    free(scratch);
-    return exit_status;
+    if (gmm_dps(&cx, &log_posterior, &xs, &alphas, &means, &qs, &ls, gamma, m) != FS_OK) {
+        fprintf(stderr, "%s\n", fs_error_message(&cx));
+        return EXIT_FAILURE;
+    }
+    printf("%d points, %d components, %d dimensions: log posterior %f\n", N, K, D, log_posterior);
+    return EXIT_SUCCESS;
 }
