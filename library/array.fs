@@ -236,7 +236,7 @@ let private filteri (keeps: int -> 'a -> bool) (xs: 'a[]) : 'a[] =
         if keeps i x then
             kept[count] <- x
             count <- count + 1
-    Prim.slice kept 0 count
+    Prim.rearranged xs (Prim.slice kept 0 count)
 
 let filter (predicate: 'a -> bool) (xs: 'a[]) : 'a[] = filteri (fun _ x -> predicate x) xs
 
@@ -324,17 +324,20 @@ let blit (source: 'a[]) (sourceStart: int) (target: 'a[]) (targetStart: int) (co
 
 // Sorting, which is stable and puts NaN before every other number
 
-let sort (xs: 'a[]) : 'a[] = Sort.ascending xs
+let sort (xs: 'a[]) : 'a[] = Prim.rearranged xs (Sort.ascending xs)
 let sortDescending (xs: 'a[]) : 'a[] = rev (sort (rev xs))
 
 let sortBy (projection: 'a -> 'key) (xs: 'a[]) : 'a[] =
-    if xs.Length < 2 then copy xs else map (get xs) (Sort.order (map projection xs))
+    if xs.Length < 2 then copy xs else Prim.rearranged xs (map (get xs) (Sort.order (map projection xs)))
 
 let sortByDescending (projection: 'a -> 'key) (xs: 'a[]) : 'a[] =
     if xs.Length < 2 then copy xs
-    else map (fun i -> xs[xs.Length - 1 - i]) (rev (Sort.order (rev (map projection xs))))
+    else map (fun i -> xs[xs.Length - 1 - i]) (rev (Sort.order (rev (map projection xs)))) |> Prim.rearranged xs
 
-let sortInPlace (xs: 'a[]) : unit = blit (sort xs) 0 xs 0 xs.Length
+let sortInPlace (xs: 'a[]) : unit =
+    let sorted = sort xs
+    blit sorted 0 xs 0 xs.Length
+    Prim.rearranged sorted xs |> ignore
 
 // Extremes. The first element stays until another beats it, so only a leading NaN survives.
 

@@ -33,6 +33,13 @@ let item (xs: 'a[]) (index: int) : 'a = primitive "item"
 /// A copy of `count` elements from `start` on, unchecked. It costs nothing until either side is written.
 let slice (xs: 'a[]) (start: int) (count: int) : 'a[] = primitive "slice"
 
+/// `result`, with a promise that it holds only elements of `source`, each at most once. Its rows
+/// are then known to be as distinct as those of `source`, so that they can be written.
+let rearranged (source: 'a[]) (result: 'a[]) : 'a[] = primitive "rearranged"
+
+/// As `rearranged`, for the elements of two arrays.
+let joined (front: 'a[]) (back: 'a[]) (result: 'a[]) : 'a[] = primitive "joined"
+
 /// The wrapping sum of `count` terms, in any grouping. A term is a number, or a pair of numbers
 /// that are summed side by side.
 let sum (count: int) (term: int -> 'a) : 'a = primitive "sum"

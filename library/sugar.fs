@@ -84,7 +84,7 @@ let gather (produce: ('a -> unit) -> unit) : 'a[] =
             let larger = Prim.blank (count + min (max count 8) (2147483647 - count)) [| item |]
             for i in 0 .. count - 1 do
                 larger[i] <- Prim.item items i
-            items <- larger
+            items <- Prim.rearranged items larger
         items[count] <- item
         count <- count + 1)
     Prim.slice items 0 count
@@ -94,6 +94,7 @@ let append (front: 'a[]) (back: 'a[]) : 'a[] =
     let count = front.Length + back.Length
     Prim.check (count >= 0) Prim.Failed "arrays of {0} and {1} elements are too long to join" front.Length back.Length
     Prim.build count (fun i -> if i < front.Length then Prim.item front i else Prim.item back (i - front.Length))
+    |> Prim.joined front back
 
 // Ranges
 

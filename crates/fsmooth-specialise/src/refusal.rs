@@ -2,6 +2,7 @@
 
 use fsmooth_infer::tree::{FunctionId, TypeId, VariableId};
 use fsmooth_syntax::{Diagnostic, Span};
+use itertools::Itertools;
 
 use crate::specialiser::{Diverged, Specialiser};
 
@@ -19,18 +20,40 @@ pub enum Refusal {
     TooLarge,
 }
 
+pub struct Report {
+    diagnostic: Diagnostic,
+    /// How many instances were in the making.
+    depth: usize,
+}
+
 impl Specialiser<'_> {
-    /// Reports a fault at the current site, unless its cause was reported before.
+    /// Reports a fault at the current site.
     pub fn refuse(&mut self, refusal: Refusal) -> Diverged {
         let mut diagnostic = self.explain(refusal);
         if let Some(call) = self.instances.call_with_sharing() {
             diagnostic = diagnostic.with_label(call, "this call passes arrays that may share memory");
         }
-        let cause = |diagnostic: &Diagnostic| (diagnostic.code, diagnostic.labels[0].span);
-        if self.diagnostics.iter().all(|earlier| cause(earlier) != cause(&diagnostic)) {
-            self.diagnostics.push(diagnostic);
-        }
+        self.report(diagnostic);
         Diverged
+    }
+
+    pub fn report(&mut self, diagnostic: Diagnostic) {
+        self.refusals.push(Report { diagnostic, depth: self.instances.depth() });
+    }
+
+    /// Takes back the reports from `first` on, since their code is to be run again in another way. Those from other
+    /// instances stand, as do the instances, and so does one that has stopped the compiler.
+    pub fn withdraw_refusals(&mut self, first: usize) {
+        let (depth, has_given_up) = (self.instances.depth(), self.has_given_up());
+        let later = self.refusals.split_off(first);
+        self.refusals.extend(later.into_iter().filter(|report| has_given_up || report.depth > depth));
+    }
+
+    /// One for each cause, in the order of the source.
+    pub fn diagnostics(&self) -> Vec<Diagnostic> {
+        let all = self.refusals.iter().map(|report| &report.diagnostic);
+        let causes = all.unique_by(|&diagnostic| (&diagnostic.message, diagnostic.labels[0].span));
+        causes.cloned().sorted_by_key(|diagnostic| diagnostic.span).collect()
     }
 
     /// The first label marks the cause.

@@ -5,13 +5,13 @@ use std::rc::Rc;
 
 use fsmooth_infer::tree::{self, TypeId, Types, VariableId};
 use fsmooth_ir::{self as ir, Builder, Location, Origin};
-use fsmooth_syntax::{Diagnostic, SourceMap, Span};
+use fsmooth_syntax::{SourceMap, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::call::{Codes, Instances, Substitution};
 use crate::control::Attempt;
 use crate::heap::Heap;
-use crate::refusal::Refusal;
+use crate::refusal::{Refusal, Report};
 use crate::symbolic::{LayoutId, Layouts, Symbolic};
 
 /// The steps that any program may take, and those that each of its expressions adds.
@@ -36,7 +36,7 @@ pub struct Specialiser<'a> {
     /// The top-level variables that overloaded operators use.
     pub operator_captures: FxHashSet<VariableId>,
     pub output: ir::Program,
-    pub diagnostics: Vec<Diagnostic>,
+    pub refusals: Vec<Report>,
     origins: FxHashMap<Span, Origin>,
     fuel: usize,
 
@@ -62,6 +62,8 @@ pub struct Activation {
     pub is_library: bool,
     /// How many others it is nested in.
     pub depth: usize,
+    /// How many `let`s that choose between arrays are open in it.
+    pub open_choices: usize,
 }
 
 impl<'a> Specialiser<'a> {
@@ -82,7 +84,7 @@ impl<'a> Specialiser<'a> {
             instances: Instances::default(),
             operator_captures: operators.flat_map(|member| member.captures.iter().copied()).collect(),
             output: ir::Program::default(),
-            diagnostics: Vec::new(),
+            refusals: Vec::new(),
             origins: FxHashMap::default(),
             fuel: BASE_FUEL + FUEL_PER_EXPRESSION * program.expressions.len(),
             ir: Builder::literal(Origin::default()),
@@ -158,6 +160,10 @@ impl<'a> Specialiser<'a> {
                 Ok(())
             }
         }
+    }
+
+    pub fn has_given_up(&self) -> bool {
+        self.fuel == 0
     }
 
     /// Refuses the program, and looks for no further faults.

@@ -73,6 +73,11 @@ enum Progress {
 }
 
 impl Instances {
+    /// How many are in the making.
+    pub fn depth(&self) -> usize {
+        self.active.len()
+    }
+
     /// The call of the innermost active instance, if its arguments share memory.
     pub fn call_with_sharing(&self) -> Option<Span> {
         self.active.last()?.1

@@ -96,6 +96,7 @@ impl Specialiser<'_> {
             substitution: code.substitution.clone(),
             is_library: function.origin == Origin::Library,
             depth: self.activation.depth + 1,
+            open_choices: 0,
         };
         self.in_activation(activation, |cx| {
             if let ExpressionKind::Primitive(name) = &cx.program[function.body].kind {

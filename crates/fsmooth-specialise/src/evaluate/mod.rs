@@ -1,6 +1,7 @@
 //! Runs expressions and statements.
 
 mod arithmetic;
+mod block;
 mod compare;
 mod pattern;
 mod primitive;
@@ -32,10 +33,7 @@ impl Specialiser<'_> {
         match &expression.kind {
             ExpressionKind::Literal(literal) => self.literal(literal, expression.ty),
             &ExpressionKind::Variable(variable) => self.read_variable(variable),
-            ExpressionKind::Block { statements, result } => {
-                statements.iter().try_for_each(|statement| self.execute(statement))?;
-                self.evaluate(*result)
-            }
+            ExpressionKind::Block { statements, result } => self.block(statements, *result),
             _ => self.at_own(expression.span, |cx| cx.evaluate_located(expression)),
         }
     }

@@ -36,8 +36,8 @@ impl Specialiser<'_> {
             ("slice", [array, start, count]) => {
                 Symbolic::Array(self.slice(array.cell(), start.scalar(), count.scalar()))
             }
-            ("rearranged", [front, back, array]) => {
-                self.assume_rearranged(array.cell(), &[front.cell(), back.cell()]);
+            ("rearranged" | "joined", [sources @ .., array]) => {
+                self.assume_rearranged(array.cell(), &sources.iter().map(Symbolic::cell).collect::<Vec<_>>());
                 array.clone()
             }
             ("sum", [count, term]) => self.reduce(BinaryOp::Add, count.scalar(), term, result)?,

@@ -8,19 +8,22 @@ use std::mem;
 use cranelift_entity::SecondaryMap;
 use fsmooth_ir::{FuncId, Op, Program};
 use fsmooth_syntax::Diagnostic;
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use crate::specialiser::Specialiser;
 
 impl Specialiser<'_> {
     pub fn finish(mut self) -> Result<Program, Vec<Diagnostic>> {
-        if !self.diagnostics.is_empty() {
-            self.diagnostics.sort_by_key(|diagnostic| diagnostic.span);
-            return Err(self.diagnostics);
+        if !self.refusals.is_empty() {
+            return Err(self.diagnostics());
         }
         tail_calls::turn_into_loops(&mut self.output);
         keep_reachable(&mut self.output);
         name_apart(&mut self.output);
+        if cfg!(debug_assertions) {
+            fsmooth_ir::verify(&self.output).unwrap_or_else(|fault| panic!("specialisation made invalid IR: {fault}"));
+        }
         Ok(self.output)
     }
 }
@@ -52,7 +55,7 @@ fn keep_reachable(program: &mut Program) {
 fn name_apart(program: &mut Program) {
     let roots = program.main.into_iter().chain(program.exports.iter().map(|export| export.function));
     let mut taken = FxHashSet::default();
-    for id in itertools::Itertools::unique(roots.chain(program.functions.keys())) {
+    for id in roots.chain(program.functions.keys()).unique() {
         program.functions[id].name = unique_name(&mut taken, &program.functions[id].name);
     }
 }

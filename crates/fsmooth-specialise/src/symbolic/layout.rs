@@ -40,6 +40,7 @@ struct Entry {
     layout: Layout,
     size: usize,
     holds_function: bool,
+    holds_array: bool,
     table: Option<Rc<Table>>,
 }
 
@@ -54,12 +55,18 @@ impl Layouts {
             let size = 1 + parts.iter().map(|&part| self.entries[part].size).sum::<usize>();
             let holds_function =
                 *layout == Layout::Function || parts.iter().any(|&part| self.entries[part].holds_function);
-            self.entries.push(Entry { layout: layout.clone(), size, holds_function, table: None })
+            let holds_array =
+                matches!(layout, Layout::Array(_)) || parts.iter().any(|&part| self.entries[part].holds_array);
+            self.entries.push(Entry { layout: layout.clone(), size, holds_function, holds_array, table: None })
         })
     }
 
     pub fn holds_function(&self, layout: LayoutId) -> bool {
         self.entries[layout].holds_function
+    }
+
+    pub fn holds_array(&self, layout: LayoutId) -> bool {
+        self.entries[layout].holds_array
     }
 
     /// How an array of these elements is stored.

@@ -5,7 +5,8 @@ mod c_name;
 
 use fsmooth_infer::tree::{self, FunctionId, PatternKind, Statement, Type, TypeId, UnitId, VariableId};
 use fsmooth_ir::{self as ir, Export, FuncId, Op};
-use fsmooth_syntax::{Diagnostic, SourceMap, Span};
+use fsmooth_syntax::{Diagnostic, Severity, SourceMap, Span};
+use itertools::Itertools;
 
 use self::c_form::CForm;
 use self::c_name::CNames;
@@ -39,11 +40,13 @@ pub fn exports(
         match cx.at(candidate.span, |cx| cx.export(&candidate, &needs)) {
             Ok(export) => cx.output.exports.push(Export { name: names.give(candidate.path, candidate.name), ..export }),
             Err(Obstacle { reason, help }) => {
-                let is_named = selection.names.is_some();
-                let report = if is_named { Diagnostic::error } else { Diagnostic::warning };
-                let diagnostic = report("no-c-form", candidate.span, format!("`{}` is not exported", candidate.name));
-                let list = if is_named { &mut cx.diagnostics } else { &mut notes };
-                list.push(diagnostic.with_label(candidate.span, reason).with_help(help));
+                let note =
+                    Diagnostic::warning("no-c-form", candidate.span, format!("`{}` is not exported", candidate.name));
+                let note = note.with_label(candidate.span, reason).with_help(help);
+                match selection.names {
+                    Some(_) => cx.report(Diagnostic { severity: Severity::Error, ..note }),
+                    None => notes.push(note),
+                }
             }
         }
     }
@@ -79,7 +82,7 @@ fn select<'a>(cx: &mut Specialiser<'a>, selection: &Selection) -> Vec<Candidate<
         return candidates(program, &program[selection.unit]).filter(|candidate| candidate.is_public).collect();
     };
     let mut selected = Vec::new();
-    for name in itertools::Itertools::unique(names.iter()) {
+    for name in names.iter().unique() {
         let parts: Vec<&str> = name.split('.').collect();
         let is_named = |candidate: &Candidate| {
             let own: Vec<&str> = candidate.path.iter().map(String::as_str).chain([candidate.name]).collect();
@@ -93,7 +96,7 @@ fn select<'a>(cx: &mut Specialiser<'a>, selection: &Selection) -> Vec<Candidate<
                     Diagnostic::error("unknown-export", start, format!("there is no function `{name}` to export"));
                 let known = candidates(program, &program[selection.unit]).map(|candidate| candidate.name);
                 let help = format!("this file's functions are: {}", known.collect::<Vec<_>>().join(", "));
-                cx.diagnostics.push(diagnostic.with_label(start, "in this program").with_help(help));
+                cx.report(diagnostic.with_label(start, "in this program").with_help(help));
             }
         }
     }
