@@ -8,6 +8,9 @@ use fsmooth_ir::{BinaryOp, Callee, CompareOp, Stmt};
 use super::{Legaliser, Target};
 use crate::lir::{Block, BlockData, Edge, Op, Relation, Sign, Terminator, Type, Value};
 
+/// Conditions may share parts, so following all of them could take exponential time.
+const SHORT_CIRCUIT_DEPTH: u32 = 5;
+
 pub fn use_counts(function: &ir::Function) -> SecondaryMap<ir::Value, u32> {
     let mut counts = SecondaryMap::new();
     function.body.yields.iter().for_each(|&used| counts[used] += 1);
@@ -164,8 +167,30 @@ impl Legaliser<'_> {
             let [if_true, if_false] = edges;
             return self.end(Terminator::Jump(if known == 0 { if_false } else { if_true }));
         }
-        let test = self.test(condition);
-        self.end(Terminator::Branch(test.relation, test.compared, test.order(edges)));
+        self.short_circuit(condition, edges, SHORT_CIRCUIT_DEPTH);
+    }
+
+    /// Takes a branch for each side of an `And` or an `Or`, to so many levels.
+    fn short_circuit(&mut self, condition: Value, [if_true, if_false]: [Edge; 2], levels: u32) {
+        match self.definition(condition).filter(|_| levels > 0 && self.is_local_to(condition, self.current())) {
+            Some((Op::Binary(BinaryOp::Xor, _), &[x, one])) if self.constant(one) == Some(1) => {
+                self.short_circuit(x, [if_false, if_true], levels - 1);
+            }
+            Some((Op::Binary(op @ (BinaryOp::And | BinaryOp::Or), _), &[x, y])) => {
+                let second = self.block_for(&[], self.is_cold);
+                let edges = match op {
+                    BinaryOp::And => [second.into(), if_false.clone()],
+                    _ => [if_true.clone(), second.into()],
+                };
+                self.short_circuit(x, edges, levels - 1);
+                self.enter(second);
+                self.short_circuit(y, [if_true, if_false], levels - 1);
+            }
+            _ => {
+                let test = self.test(condition);
+                self.end(Terminator::Branch(test.relation, test.compared, test.order([if_true, if_false])));
+            }
+        }
     }
 
     /// Fills the block, if it is reached.

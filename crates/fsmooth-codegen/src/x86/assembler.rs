@@ -7,10 +7,10 @@
 use std::sync::LazyLock;
 
 use cranelift_codegen::binemit::Reloc;
-use cranelift_entity::{PrimaryMap, entity_impl};
 use iced_x86::{Code as Form, Encoder, Instruction, Mnemonic, OpKind, Register};
 use rustc_hash::FxHashMap;
 
+use super::jumps::{CACHE_LINE, Condition, Jumps, Label};
 use crate::code::{Code, Relocation, Symbol};
 
 /// The forms of each mnemonic, by its number.
@@ -23,22 +23,14 @@ static FORMS: LazyLock<Vec<Vec<Form>>> = LazyLock::new(|| {
 
 /// The first byte of every AVX-512 instruction.
 const EVEX: u8 = 0x62;
-/// Code is fetched and cached by lines of this size.
-const CACHE_LINE: usize = 64;
 
 pub struct Assembler {
     code: Code,
     has_avx512: bool,
     encoder: Encoder,
     accepted: FxHashMap<(Mnemonic, u64), (Form, OpKind)>,
-    labels: PrimaryMap<Label, Option<usize>>,
-    /// The end of each jump to a label that was not yet bound.
-    forward_jumps: Vec<(usize, Label)>,
+    jumps: Jumps,
 }
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Label(u32);
-entity_impl!(Label);
 
 #[derive(Clone, Copy)]
 pub enum Operand<'a> {
@@ -67,35 +59,6 @@ impl Address<'_> {
     }
 }
 
-/// A state of the flags, numbered as in the encoding, where the lowest bit negates.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Condition(u8);
-
-impl Condition {
-    pub const BELOW: Condition = Condition(2);
-    pub const EQUAL: Condition = Condition(4);
-    pub const ABOVE: Condition = Condition(7);
-    pub const LESS: Condition = Condition(12);
-    pub const GREATER: Condition = Condition(15);
-
-    pub fn negated(self) -> Condition {
-        Condition(self.0 ^ 1)
-    }
-
-    pub fn set(self) -> Mnemonic {
-        self.counted_from(Form::Seto_rm8, 1)
-    }
-
-    pub fn conditional_move(self) -> Mnemonic {
-        self.counted_from(Form::Cmovo_r16_rm16, 3)
-    }
-
-    /// Forms are listed in the order of their opcodes, so many to each.
-    fn counted_from(self, first: Form, stride: usize) -> Mnemonic {
-        Form::try_from(first as usize + stride * usize::from(self.0)).expect("every condition has a form").mnemonic()
-    }
-}
-
 impl Assembler {
     pub fn new(has_avx512: bool) -> Assembler {
         Assembler {
@@ -103,17 +66,12 @@ impl Assembler {
             has_avx512,
             encoder: Encoder::new(64),
             accepted: FxHashMap::default(),
-            labels: PrimaryMap::new(),
-            forward_jumps: Vec::new(),
+            jumps: Jumps::default(),
         }
     }
 
-    pub fn finish(mut self) -> Code {
-        for (end, label) in self.forward_jumps {
-            let distance = self.labels[label].expect("every target is bound") - end;
-            self.code.bytes[end - 4..end].copy_from_slice(&(distance as u32).to_le_bytes());
-        }
-        self.code
+    pub fn finish(self) -> Code {
+        self.jumps.insert_into(self.code)
     }
 
     pub fn put(&mut self, mnemonic: Mnemonic, operands: &[Operand]) {
@@ -137,43 +95,21 @@ impl Assembler {
     }
 
     pub fn new_label(&mut self) -> Label {
-        self.labels.push(None)
+        self.jumps.new_label()
     }
 
     pub fn bind(&mut self, label: Label) {
-        self.labels[label] = Some(self.code.bytes.len());
+        self.jumps.bind(self.code.bytes.len(), label);
     }
 
     /// Always, if there is no condition.
     pub fn jump(&mut self, condition: Option<Condition>, label: Label) {
-        let bytes = &mut self.code.bytes;
-        let distance_from = |end: usize| self.labels[label].map(|target| target as i32 - end as i32);
-        if let Some(short) = distance_from(bytes.len() + 2).and_then(|distance| i8::try_from(distance).ok()) {
-            return bytes.extend([condition.map_or(0xeb, |condition| 0x70 + condition.0), short as u8]);
-        }
-        match condition {
-            Some(condition) => bytes.extend([0x0f, 0x80 + condition.0]),
-            None => bytes.push(0xe9),
-        }
-        let distance = distance_from(bytes.len() + 4);
-        bytes.extend(distance.unwrap_or(0).to_le_bytes());
-        if distance.is_none() {
-            self.forward_jumps.push((bytes.len(), label));
-        }
+        self.jumps.jump(self.code.bytes.len(), condition, label);
     }
 
-    /// Pads to the next cache line, with as few instructions as all processors decode quickly.
-    pub fn align(&mut self) {
-        const LONG_NOP: [u8; 11] = [0x66, 0x66, 0x66, 0x0f, 0x1f, 0x84, 0, 0, 0, 0, 0];
-        let bytes = &mut self.code.bytes;
-        while !bytes.len().is_multiple_of(CACHE_LINE) {
-            match CACHE_LINE - bytes.len() % CACHE_LINE {
-                gap @ 8.. => bytes.extend(&LONG_NOP[LONG_NOP.len().saturating_sub(gap)..]),
-                4.. => bytes.extend([0x0f, 0x1f, 0x40, 0]),
-                2.. => bytes.extend([0x66, 0x90]),
-                _ => bytes.push(0x90),
-            }
-        }
+    /// Comes just before the label is bound.
+    pub fn align_loop(&mut self, start: Label) {
+        self.jumps.align_loop(self.code.bytes.len(), start);
     }
 
     /// Appends the instruction, if this form can express it.

@@ -4,7 +4,8 @@ use fsmooth_ir::CpuLevel;
 use iced_x86::Mnemonic::{Cmp, Cpuid, Mov, Not, Pop, Push, Ret, Test, Xgetbv};
 use iced_x86::Register::{self, EAX, EBX, ECX, R8D, RBX};
 
-use super::assembler::{Assembler, Condition, Operand};
+use super::assembler::{Assembler, Operand};
+use super::jumps::Condition;
 use crate::code::Code;
 
 enum Requirement {

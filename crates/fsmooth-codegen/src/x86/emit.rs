@@ -4,8 +4,9 @@ use iced_x86::{Mnemonic, Register};
 use regalloc2::{Allocation, Block, Edit, InstOrEdit, Output};
 use smallvec::SmallVec;
 
-use super::assembler::{Address, Assembler, Label, Operand};
+use super::assembler::{Address, Assembler, Operand};
 use super::frame::Frame;
+use super::jumps::Label;
 use super::registers::{self, GENERAL, MASK, VECTOR};
 use super::vcode::{Arg, Base, Kind, Memory, VCode};
 use crate::code::Code;
@@ -38,7 +39,7 @@ impl<'a> Emitter<'a> {
     fn blocks(&mut self, blocks: &[Block], following: Option<Label>) {
         for (position, &block) in blocks.iter().enumerate() {
             if self.vcode.blocks[block.index()].is_aligned {
-                self.assembler.align();
+                self.assembler.align_loop(self.labels[block.index()]);
             }
             self.assembler.bind(self.labels[block.index()]);
             let next = blocks.get(position + 1).map(|next| self.labels[next.index()]).or(following);

@@ -7,6 +7,8 @@ mod assembler;
 mod detect;
 mod emit;
 mod frame;
+mod jumps;
+mod moves;
 mod registers;
 mod select;
 mod vcode;
@@ -22,6 +24,7 @@ pub fn emit(function: &lir::Function, placement: Placement) -> Result<Code, Erro
     let has_avx512 = function.level == CpuLevel::V4;
     let vcode = select::select(function, has_avx512, placement);
     let options = regalloc2::RegallocOptions { validate_ssa: cfg!(debug_assertions), ..Default::default() };
-    let allocation = regalloc2::run(&vcode, &registers::environment(has_avx512), &options).map_err(Error::new)?;
+    let mut allocation = regalloc2::run(&vcode, &registers::environment(has_avx512), &options).map_err(Error::new)?;
+    moves::drop_redundant_moves(&vcode, &mut allocation);
     Ok(emit::emit(&vcode, &allocation, &frame::Frame::new(function, &vcode, &allocation), has_avx512))
 }

@@ -7,7 +7,7 @@ use iced_x86::Mnemonic;
 use regalloc2::{Block, InstRange, Operand, PRegSet, RegClass, VReg};
 use smallvec::SmallVec;
 
-use super::assembler::Condition;
+use super::jumps::Condition;
 use super::registers::{GENERAL, MASK, VECTOR};
 use crate::code::Symbol;
 use crate::lir::Slot;

@@ -6,7 +6,7 @@ use regalloc2::Operand;
 
 use super::{Selector, by_width};
 use crate::lir::{Lane, Op, Relation, Sign, Type, Value};
-use crate::x86::assembler::Condition;
+use crate::x86::jumps::Condition;
 use crate::x86::registers::{RAX, RDX};
 use crate::x86::vcode::{Arg, Base, Memory, Reg};
 

@@ -185,6 +185,11 @@ impl Selector<'_> {
     }
 
     pub(super) fn blend(&mut self, mask: Value, x: Value, y: Value) -> Reg {
+        let is_loaded_under_mask =
+            matches!(self.function.definition(x), Some((Op::Load(..), &[_, _, own])) if own == mask);
+        if is_loaded_under_mask && self.function.constant(y) == Some(0) {
+            return self.reg(x);
+        }
         let (ty, mask) = (self.ty(x), self.reg(mask));
         let merge = Some(Merge { mask, otherwise: y });
         let [x_is_zero, y_is_zero] = [x, y].map(|side| self.function.constant(side) == Some(0));
