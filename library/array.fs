@@ -200,9 +200,12 @@ let inline average (xs: 'float[]) : 'float = averageBy id xs
 /// The first index below `count` that `isHit` accepts, or `count`.
 let private firstHit (count: int) (isHit: int -> bool) : int =
     let mutable i = 0
-    while i < count && not (isHit i) do
+    let mutable isFound = false
+    // The condition of a `while` is compiled twice, so the user's function stays out of it.
+    while not isFound && i < count do
+        isFound <- isHit i
         i <- i + 1
-    i
+    if isFound then i - 1 else count
 
 let tryFindIndex (predicate: 'a -> bool) (xs: 'a[]) : int option =
     let index = firstHit xs.Length (fun i -> predicate xs[i])

@@ -12,34 +12,20 @@ let digitAt (number: Decimal) (index: int) : byte =
 [<Literal>]
 let private Limb = 1000000000UL
 
-/// The decimal digits of `mantissa * factor^count`, behind some zeros. `factor` is 2 or 5.
-let private scaledDigits (mantissa: uint64) (factor: uint64) (count: int) : byte[] =
-    let limbs: uint64[] = Prim.blank (count / 12 + 4) [| 0UL |]
-    limbs[0] <- mantissa % Limb
-    limbs[1] <- mantissa / Limb
-    let mutable used = 2
-    let mutable remaining = count
-    while remaining > 0 do
-        // A batch stays below `Limb`, so its carry is one limb.
-        let mutable batch = 1UL
-        while remaining > 0 && batch < Limb / 5UL do
-            batch <- batch * factor
-            remaining <- remaining - 1
-        let mutable carry = 0UL
-        for i in 0 .. used - 1 do
-            let product = limbs[i] * batch + carry
-            limbs[i] <- product % Limb
+/// `start * factor^count`, for a factor below `Limb`.
+let private scaled (start: uint64) (factor: uint64) (count: int) : uint64[] =
+    let limbs = Prim.blank (count + 3) [| 0UL |]
+    let mutable used = 0
+    let mutable carry = start
+    for _ in 0 .. count do
+        let filled = used
+        used <- 0
+        while used < filled || carry > 0UL do
+            let product = (if used < filled then limbs[used] * factor else 0UL) + carry
+            limbs[used] <- product % Limb
             carry <- product / Limb
-        if carry > 0UL then
-            limbs[used] <- carry
             used <- used + 1
-    let digits = Prim.blank (9 * used) [| 0uy |]
-    for i in 0 .. used - 1 do
-        let mutable limb = limbs[i]
-        for place in 1 .. 9 do
-            digits[9 * (used - i) - place] <- byte (limb % 10UL)
-            limb <- limb / 10UL
-    digits
+    Prim.slice limbs 0 used
 
 /// Every digit of the magnitude of a finite float.
 [<DontInline>]
@@ -47,17 +33,24 @@ let exact (x: float) : Decimal =
     let bits: uint64 = Prim.reinterpret (abs x)
     let biased = int (bits >>> 52)
     let mantissa = (bits &&& 0x000FFFFFFFFFFFFFUL) ||| (if biased = 0 then 0UL else 0x0010000000000000UL)
-    let exponent = if x = 0.0 then 0 else max biased 1 - 1075
-    // To halve is to multiply by five and move the point.
-    let digits = scaledDigits mantissa (if exponent < 0 then 5UL else 2UL) (Prim.abs exponent)
+    // The exponent is applied twelve bits at a time. To halve is to multiply by five and move the point.
+    let raised = max biased 1 + 5
+    let dozens = raised / 12 - 90
+    let limbs = scaled (mantissa <<< raised % 12) (if dozens < 0 then 244140625UL else 4096UL) (Prim.abs dozens)
+    let digits = Prim.blank (9 * limbs.Length) [| 0uy |]
+    let mutable limb = 0UL
     let mutable start = 0
-    let mutable stop = digits.Length
-    while start < stop && digits[start] = 0uy do
-        start <- start + 1
-    while start < stop && digits[stop - 1] = 0uy do
-        stop <- stop - 1
+    let mutable stop = 0
+    for place in 0 .. digits.Length - 1 do
+        let index = digits.Length - 1 - place
+        if place % 9 = 0 then limb <- Prim.item limbs (place / 9)
+        digits[index] <- byte (limb % 10UL)
+        if limb % 10UL <> 0UL then
+            start <- index
+            stop <- max stop (index + 1)
+        limb <- limb / 10UL
     { Digits = Prim.slice digits start (stop - start)
-      Point = if x = 0.0 then 1 else digits.Length - start + min exponent 0 }
+      Point = if x = 0.0 then 1 else digits.Length - start + 12 * min dozens 0 }
 
 /// To `count` significant digits, and from a tie to the even neighbour.
 [<DontInline>]
@@ -65,9 +58,9 @@ let rounded (number: Decimal) (count: int) : Decimal =
     let dropped = digitAt number count
     let isTie = dropped = 5uy && number.Digits.Length = count + 1
     let goesUp = if isTie then digitAt number (count - 1) % 2uy = 1uy else dropped >= 5uy
-    let mutable kept = max 0 (min count number.Digits.Length)
-    while kept > 0 && number.Digits.[kept - 1] = (if goesUp then 9uy else 0uy) do
-        kept <- kept - 1
+    let mutable kept = 0
+    for i in 0 .. (min count number.Digits.Length) - 1 do
+        if Prim.item number.Digits i <> (if goesUp then 9uy else 0uy) then kept <- i + 1
     // If every digit was a nine, the one that goes up is the zero before them.
     let extra = if goesUp && kept = 0 then 1 else 0
     let length = kept + extra

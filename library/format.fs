@@ -22,16 +22,17 @@ let private SpaceForSign = 8
 
 let private has (flag: int) (flags: int) : bool = (flags &&& flag) <> 0
 
+[<DontInline>]
 let private repeat (stream: int) (text: string) (count: int) : unit =
     for _ in 1 .. count do
         Prim.writeText stream text
 
-/// Writes `body`, which takes `length` columns, with a sign and padding. As in F#, zeros go
+/// Writes `body` with a sign and padding. As in F#, zeros go
 /// between the sign and the body, or after the body if it is aligned left.
 [<DontInline>]
-let private field (stream: int) (flags: int) (width: int) (isNegative: bool) (length: int) (body: byte[]) : unit =
+let private field (stream: int) (flags: int) (width: int) (isNegative: bool) (body: byte[]) : unit =
     let sign = if isNegative then "-" elif has PlusSign flags then "+" elif has SpaceForSign flags then " " else ""
-    let padding = width - length - (if Parse.ascii sign = 0uy then 0 else 1)
+    let padding = width - body.Length - (if Parse.ascii sign = 0uy then 0 else 1)
     let filler = if has PadWithZeros flags then "0" else " "
     let alignment = flags &&& (AlignLeft ||| PadWithZeros)
     repeat stream filler (if alignment = 0 then padding else 0)
@@ -65,7 +66,7 @@ let private whole (stream: int) (flags: int) (width: int) (alphabet: string) (ra
         body[body.Length - length] <- Prim.textByte alphabet (int (rest % radix))
         rest <- rest / radix
     let flags = if has AlignLeft flags then flags &&& ~~~PadWithZeros else flags
-    field stream flags width isNegative length (Prim.slice body (body.Length - length) length)
+    field stream flags width isNegative (Prim.slice body (body.Length - length) length)
 
 /// `%d` and `%i`
 let decimal (stream: int) (flags: int) (width: int) (_: int) (value: 'a) : unit =
@@ -109,12 +110,15 @@ let private real (stream: int) (flags: int) (width: int) (marker: string) (x: fl
         elif i < stop then Parse.ascii "0" + digitAt number (layout.Leading + i - point - (if i > point then 1 else 0))
         elif i = stop + 1 then Parse.ascii (if exponent < 0 then "-" else "+")
         else Parse.ascii "0" + byte (Prim.abs exponent / (if i = length - 1 then 1 elif i = length - 2 then 10 else 100) % 10)
-    field stream flags width (x < 0.0) length (Prim.build length character)
+    field stream flags width (x < 0.0) (Prim.build length character)
 
 /// Calls `write` on a finite number, and names any other.
 let private whenFinite (stream: int) (flags: int) (width: int) (x: float) (write: unit -> unit) : unit =
-    if abs x < infinity then write ()
-    else text stream flags width -1 (if x > 0.0 then "Infinity" elif x < 0.0 then "-Infinity" else "NaN")
+    if abs x < infinity then
+        write ()
+    else
+        let name, length = if x = x then "Infinity", 8 else "NaN", 3
+        field stream (flags &&& AlignLeft) width (x < 0.0) (Prim.build length (Prim.textByte name))
 
 /// F# defaults a precision to 6 and caps it at 99.
 let private digitCount (precision: int) : int = if precision < 0 then 6 else min precision 99

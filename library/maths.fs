@@ -59,20 +59,13 @@ let inline private checkedProduct (a: 'number) (b: 'number) : 'number =
 
 /// Squares from the highest bit of `n` down, which rounds as F# does.
 let inline private naturalPower (x: 'number) (n: uint32) : 'number =
-    // The usual exponents need no loop.
-    if n = 2u then
-        checkedProduct x x
-    elif n = 3u then
-        checkedProduct (checkedProduct x x) x
-    else
-        let mutable bits = 0
-        while bits < 32 && (n >>> bits) <> 0u do
-            bits <- bits + 1
-        let mutable result: 'number = Prim.convert 1
-        for bit in 1 .. bits do
-            result <- checkedProduct result result
-            if ((n >>> (bits - bit)) &&& 1u) = 1u then result <- checkedProduct result x
-        result
+    // The highest bit comes from a float's exponent, so that a constant `n` gives a loop that unrolls.
+    let highest = int ((Prim.reinterpret (float n): int64) >>> 52) - 1023
+    let mutable result = if n = 0u then Prim.convert 1 else x
+    for bit in 1 .. highest do
+        result <- checkedProduct result result
+        if ((n >>> (highest - bit)) &&& 1u) = 1u then result <- checkedProduct result x
+    result
 
 /// `x` to a whole power. Fails if an integer result overflows.
 let inline pown (x: 'number) (n: int) : 'number =
