@@ -10,8 +10,8 @@
 //! FSC_RANDOM_PROGRAMS=100000 cargo test --release --test random -- --nocapture
 //! ```
 //!
-//! A disagreement is shrunk, and shown as a file for `fsc run`. In case native code kills the process, the program on
-//! trial is also kept in `target/tmp/random-SEED.fs`.
+//! A disagreement is shrunk, and shown as a file for `fsc run`. If native code kills the process or hangs, run again
+//! with `PROPTEST_TIMEOUT=10000`: programs then run in a child process, and such a one is shrunk too.
 
 mod code;
 mod comparison;
@@ -21,8 +21,7 @@ mod shares;
 mod strategy;
 
 use std::cell::RefCell;
-use std::path::Path;
-use std::{env, fs};
+use std::env;
 
 use proptest::test_runner::{Config, RngSeed, TestCaseError, TestRunner};
 
@@ -32,19 +31,20 @@ use strategy::Programs;
 
 #[test]
 fn native_code_agrees_with_the_interpreter() {
-    let seed = setting("FSC_RANDOM_SEED", 0);
+    
     let config = Config {
         cases: setting("FSC_RANDOM_PROGRAMS", 300),
-        rng_seed: RngSeed::Fixed(seed.into()),
+        rng_seed: RngSeed::Fixed(setting("FSC_RANDOM_SEED", 0).into()),
         max_shrink_iters: 10_000,
         failure_persistence: None,
+ test_name: Some("random::native_code_agrees_with_the_interpreter"),
         ..Config::default()
     };
-    let on_trial = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("random-{seed}.fs"));
+    
     let shares = fsmooth::with_large_stack(|stack| {
         let (comparison, shares) = (RefCell::new(Comparison::new(stack)), RefCell::new(Shares::default()));
         let outcome = TestRunner::new(config.clone()).run(&Programs, |case| {
-            fs::write(&on_trial, case.standalone())?;
+            
             match comparison.borrow_mut().run(&case.source) {
                 Ok(observed) => shares.borrow_mut().count(&observed),
                 Err(Fault::Refused(_)) if case.is_shrunk => {}
@@ -56,8 +56,11 @@ fn native_code_agrees_with_the_interpreter() {
         shares.into_inner()
     });
     let shares = shares.unwrap();
+    // A child process keeps its counts to itself.
+    if !config.fork() {
     println!("{shares}");
     shares.assert_substantial();
+    }
 }
 
 fn setting(variable: &str, default: u32) -> u32 {
