@@ -49,6 +49,7 @@ pub fn pass_destinations(mut program: Program) -> Program {
     let effects = Effects::of_program(&program);
     for id in (0..program.functions.len()).map(FuncId::new) {
         program.debug_verify(id, "destinations");
+        fsmooth_opt::split_at_borders(&mut program.functions[id]);
         fsmooth_opt::tidy(&mut program.functions[id], &effects);
     }
     program

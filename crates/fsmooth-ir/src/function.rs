@@ -143,6 +143,12 @@ impl Stmt {
         });
     }
 
+    pub fn uses_any(&self, values: &ValueTable, test: impl Fn(Value) -> bool) -> bool {
+        let mut found = false;
+        self.uses(values, &mut |value| found = found || test(value));
+        found
+    }
+
     /// Its results and the parameters of its blocks.
     pub fn defines(&self) -> impl Iterator<Item = Value> + '_ {
         self.results.iter().chain(self.blocks.iter().flat_map(|block| &block.params)).copied()

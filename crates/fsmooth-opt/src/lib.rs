@@ -16,6 +16,7 @@ mod simplify;
 use fsmooth_ir::{Effects, FuncId, Function, Origin, Program, Remark, RemarkKind};
 
 pub use dead_code::{Keep, remove_dead_code};
+pub use loops::split_at_borders;
 pub use rewrite::{Entry, Rewrite, Rewriter};
 use simplify::{Phase, simplify};
 

@@ -188,7 +188,26 @@ pub trait Rewrite<'f>: Sized {
     }
 
     fn copy_loop(&mut self, stmt: &'f Stmt, args: &[Value]) -> Values {
-        let (mut open, entry) = self.open_loop(stmt, args);
+        let (open, entry) = self.open_loop(stmt, args);
+        self.fill_loop(stmt, open, entry, args)
+    }
+
+    /// The state after a `For` with these arguments, which `emit` makes and which runs only if the condition holds.
+    fn resume_if(&mut self, condition: Value, args: &[Value], emit: impl FnOnce(&mut Self) -> Values) -> Values {
+        match self.builder().integer(condition) {
+            Some(0) => args[2..].into(),
+            Some(_) => emit(self),
+            None => {
+                self.builder().open();
+                let state = emit(self);
+                let resumed = self.builder().close(&state);
+                self.builder().branch(condition, resumed, Block { yields: args[2..].into(), ..Block::default() })
+            }
+        }
+    }
+
+    /// Gives an open loop the old one's state and body, and closes it.
+    fn fill_loop(&mut self, stmt: &'f Stmt, mut open: OpenLoop, entry: Entry, args: &[Value]) -> Values {
         let inits = &args[args.len() - stmt.inits().len()..];
         let state = stmt.state().iter().zip(inits).map(|(&param, &init)| self.carry(&mut open, param, init));
         let state: Vec<_> = state.collect();

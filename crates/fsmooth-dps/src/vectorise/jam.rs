@@ -39,9 +39,14 @@ impl<'f> Rewrite<'f> for Jam<'f> {
     }
 
     fn stmt(&mut self, stmt: &'f Stmt) {
-        let plan = |stmt: &Stmt| Plan::new(&self.rewriter.source.values, stmt, self.accumulators);
-        // The loop nearest to the vectors gains most.
-        let Some(plan) = plan(stmt).filter(|_| !stmt.blocks[0].any(&mut |inner| plan(inner).is_some())) else {
+        // The loop nearest to some vectors gains most from sharing them, so they are left to it.
+        let (values, mut claimed) = (&self.rewriter.source.values, Vec::new());
+        let Some(plan) = Plan::new(values, stmt, self.accumulators).filter(|plan| {
+            stmt.blocks[0].walk(&mut |inner| {
+                claimed.extend(Plan::new(values, inner, self.accumulators).into_iter().flat_map(|plan| plan.served))
+            });
+            plan.served.iter().any(|index| !claimed.contains(index))
+        }) else {
             return self.copy(stmt);
         };
         let mut args = self.get_all(&stmt.args);
@@ -61,13 +66,15 @@ impl<'f> Rewrite<'f> for Jam<'f> {
             (builder.binary_with(BinaryOp::Mul, groups, rows), builder.compare_with(CompareOp::Ne, left, 0));
         args[0] = builder.binary(BinaryOp::Add, args[0], done);
         args[2..].copy_from_slice(&state);
-        let results = super::finish_if(self, has_rest, stmt, &args);
+        let results = self.resume_if(has_rest, &args, |this| this.copy_loop(stmt, &args));
         self.rewriter.bind_all(&stmt.results, &results);
     }
 }
 
 struct Plan {
     rows: usize,
+    /// The indices of the inner loops that share vectors.
+    served: Vec<Value>,
     /// The values that differ from row to row.
     own: FxHashSet<Value>,
     /// The loop's state, and what is computed from it. That runs last, a row at a time.
@@ -88,6 +95,7 @@ impl Plan {
         }
         let mut plan = Plan {
             rows: 0,
+            served: Vec::new(),
             own: FxHashSet::from_iter([body.params[0]]),
             ordered: stmt.state().iter().copied().collect(),
         };
@@ -101,6 +109,7 @@ impl Plan {
         plan.find_own(values, body);
         let mut sharing = Vec::new();
         plan.find_sharing(values, body, &mut sharing);
+        plan.served = sharing.iter().map(|inner| inner.blocks[0].params[0]).collect();
         let fitting = sharing.into_iter().map(|inner| {
             // What is left of longer loops runs a row at a time.
             let most = if plan.own.contains(&inner.args[1]) { 2 } else { MAX_ROWS };
@@ -152,9 +161,7 @@ impl Plan {
 }
 
 fn uses_any(values: &ValueTable, stmt: &Stmt, set: &FxHashSet<Value>) -> bool {
-    let mut found = false;
-    stmt.uses(values, &mut |value| found |= set.contains(&value));
-    found
+    stmt.uses_any(values, |value| set.contains(&value))
 }
 
 /// Emits several iterations at once.
@@ -239,8 +246,9 @@ impl<'f> Rows<'_, 'f> {
         stmt.uses(&rewriter.source.values, &mut |old| {
             names.get(&old).into_iter().for_each(|&new| rewriter.bind(old, new))
         });
-        let results =
-            rest.map(|(has_rest, args)| super::finish_if(rewriter, has_rest, stmt, args)).unwrap_or_else(|| {
+        let results = rest
+            .map(|(has_rest, args)| rewriter.resume_if(has_rest, args, |this| this.copy_loop(stmt, args)))
+            .unwrap_or_else(|| {
                 rewriter.copy(stmt);
                 rewriter.get_all(&stmt.results)
             });

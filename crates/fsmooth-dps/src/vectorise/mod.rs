@@ -88,17 +88,6 @@ fn registers(level: CpuLevel) -> usize {
     if level == CpuLevel::V4 { 32 } else { 16 }
 }
 
-/// The results of a `For` that has been partly run: if the condition holds, it goes on with these arguments.
-fn finish_if<'f>(pass: &mut impl Rewrite<'f>, condition: Value, stmt: &'f Stmt, args: &[Value]) -> Values {
-    if pass.builder().integer(condition) == Some(0) {
-        return args[2..].into();
-    }
-    pass.builder().open();
-    let results = pass.copy_loop(stmt, args);
-    let rest = pass.builder().close(&results);
-    pass.builder().branch(condition, rest, Block { yields: args[2..].into(), ..Block::default() })
-}
-
 impl Layout {
     fn block(self) -> i64 {
         i64::from(self.lanes) * self.copies as i64
@@ -176,7 +165,7 @@ impl<'f> Rewrite<'f> for Planner<'f, '_> {
         };
         let outer = self.is_fallback;
         self.is_fallback |= !wins.contains(&false);
-        let results = finish_if(self, rest[0], stmt, &rest[1..]);
+        let results = self.resume_if(rest[0], &rest[1..], |this| this.copy_loop(stmt, &rest[1..]));
         self.is_fallback = outer;
         self.rewriter.bind_all(&stmt.results, &results);
     }

@@ -43,7 +43,7 @@ impl Hoister<'_> {
                 } else {
                     let runs = self.values.fresh(Scalar::Bool);
                     block.stmts.push(Stmt::simple(runs, Op::Compare(CompareOp::Le), &stmt.args[..2], stmt.origin));
-                    block.stmts.push(self.guard(runs, true, lifted, stmt.origin));
+                    block.stmts.extend(self.guard(runs, true, lifted, stmt.origin));
                 }
             }
             block.stmts.push(stmt);
@@ -60,9 +60,8 @@ impl Hoister<'_> {
         for mut stmt in std::mem::take(&mut block.stmts) {
             let effect = self.effects.of(self.values, &stmt);
             // A blank array costs nothing to make, but would have to be copied for each iteration that fills it.
-            let mut stays = effect > allowed || matches!(stmt.op, Op::Blank | Op::Absent);
-            stmt.uses(self.values, &mut |value| stays |= varying.contains(&value));
-            if !stays {
+            let stays = effect > allowed || matches!(stmt.op, Op::Blank | Op::Absent);
+            if !stays && !stmt.uses_any(self.values, |value| varying.contains(&value)) {
                 lifted.push(stmt);
                 continue;
             }
@@ -84,7 +83,7 @@ impl Hoister<'_> {
         let mut lifted = Vec::new();
         for (side, holds) in stmt.blocks.iter_mut().zip([true, false]) {
             let inner = self.lift(side, varying, allowed);
-            lifted.extend((!inner.is_empty()).then(|| self.guard(stmt.args[0], holds, inner, stmt.origin)));
+            lifted.extend(self.guard(stmt.args[0], holds, inner, stmt.origin));
         }
         // A result follows if both its yields have gone.
         for (slot, &result) in stmt.results.iter().enumerate() {
@@ -117,8 +116,23 @@ impl Hoister<'_> {
         lifted
     }
 
+    /// The statements, with those that need it in an `If` that runs them when the condition is as given.
+    fn guard(&mut self, condition: Value, holds: bool, stmts: Vec<Stmt>, origin: Origin) -> Vec<Stmt> {
+        let mut held = FxHashSet::default();
+        let (guarded, mut free): (Vec<_>, Vec<_>) = stmts.into_iter().partition(|stmt| {
+            let is_work = stmt.any(&mut |inner| matches!(inner.op, Op::Foreign(_))) || stmt.size() > 1;
+            let is_held = is_work
+                || self.effects.of(self.values, stmt) > Effect::Pure
+                || stmt.uses_any(self.values, |value| held.contains(&value));
+            held.extend(stmt.results.iter().copied().filter(|_| is_held));
+            is_held
+        });
+        free.extend((!guarded.is_empty()).then(|| self.branch(condition, holds, guarded, origin)));
+        free
+    }
+
     /// An `If` that defines all that the statements did, and runs them when the condition is as given.
-    fn guard(&mut self, condition: Value, holds: bool, mut stmts: Vec<Stmt>, origin: Origin) -> Stmt {
+    fn branch(&mut self, condition: Value, holds: bool, mut stmts: Vec<Stmt>, origin: Origin) -> Stmt {
         let results: Values = stmts.iter().flat_map(|stmt| stmt.results.iter().copied()).collect();
         let mut names = FxHashMap::default();
         rename(self.values, &mut stmts, &mut names);

@@ -1,9 +1,11 @@
 //! Passes that take work out of loops.
 
 mod check_once;
+mod constraint;
 mod hoist;
 mod narrow;
 mod reductions;
+mod split;
 mod tabulate;
 
 use fsmooth_ir::{Op, Stmt, Value, ValueTable};
@@ -13,6 +15,7 @@ pub use check_once::check_once;
 pub use hoist::hoist;
 pub use narrow::narrow;
 pub use reductions::find_reductions;
+pub use split::split_at_borders;
 pub use tabulate::tabulate;
 
 use crate::analysis::{Definitions, Variation};

@@ -13,8 +13,8 @@
 use fsmooth_ir::{BinaryOp, CompareOp, Constant, Effect, Function, Gather, Op, Scalar, Stmt, Value, Values};
 use rustc_hash::FxHashSet;
 
-use super::evaluate_at;
-use crate::analysis::{Definitions, Variation};
+use super::constraint::{Constraint, range_meeting};
+use crate::analysis::Definitions;
 use crate::{Context, Rewrite, Rewriter};
 
 pub fn narrow(function: &mut Function, _: &mut Context) -> bool {
@@ -34,16 +34,6 @@ struct Narrow<'f> {
     definitions: Definitions<'f>,
     /// The comparisons that the new bounds make true.
     met: FxHashSet<Value>,
-}
-
-/// A comparison between `index + invariant` and an invariant limit.
-#[derive(Clone, Copy)]
-struct Constraint {
-    comparison: Value,
-    sum: Value,
-    limit: Value,
-    is_lower: bool,
-    is_strict: bool,
 }
 
 impl<'f> Narrow<'f> {
@@ -70,22 +60,13 @@ impl<'f> Narrow<'f> {
     }
 
     fn collect(&self, condition: Value, index: Value, constraints: &mut Vec<Constraint>) {
-        match self.definitions.operation(condition) {
-            Some((Op::Binary(BinaryOp::And), both)) => {
-                both.iter().for_each(|&side| self.collect(side, index, constraints))
-            }
-            Some((&Op::Compare(op), &[x, y])) if op != CompareOp::Ne => {
-                let (sum, limit, is_lower) = match [x, y].map(|side| self.definitions.variation(side, index)) {
-                    [Variation::Unit, Variation::Invariant] => (x, y, false),
-                    [Variation::Invariant, Variation::Unit] => (y, x, true),
-                    _ => return,
-                };
-                let constraint =
-                    Constraint { comparison: condition, sum, limit, is_lower, is_strict: op == CompareOp::Lt };
-                constraints.push(constraint);
-                constraints.extend((op == CompareOp::Eq).then_some(Constraint { is_lower: !is_lower, ..constraint }));
-            }
-            _ => {}
+        if let Some((Op::Binary(BinaryOp::And), both)) = self.definitions.operation(condition) {
+            both.iter().for_each(|&side| self.collect(side, index, constraints));
+        } else if let Some(constraint) = Constraint::of(&self.definitions, condition, index) {
+            constraints.extend((constraint.op != CompareOp::Ne).then_some(constraint));
+            constraints.extend(
+                (constraint.op == CompareOp::Eq).then_some(Constraint { is_lower: !constraint.is_lower, ..constraint }),
+            );
         }
     }
 
@@ -107,23 +88,9 @@ impl<'f> Narrow<'f> {
     }
 
     fn narrowed_range(&mut self, index: Value, range: [Value; 2], constraints: &[Constraint]) -> [Value; 2] {
-        let [mut low, mut high] = range.map(|end| self.builder().convert(Scalar::I64, end));
-        let (zero, greatest) = (self.builder().intern(0), self.builder().intern(i64::from(i32::MAX)));
-        for constraint in constraints {
-            let offset = evaluate_at(&mut self.rewriter, &self.definitions, constraint.sum, index, zero);
-            let limit = self.get(constraint.limit);
-            let builder = self.builder();
-            let [offset, limit] = [offset, limit].map(|value| builder.convert(Scalar::I64, value));
-            let [at_limit, at_wrap] = [limit, greatest].map(|sum| builder.binary(BinaryOp::Sub, sum, offset));
-            let (end, inwards, tighter) = match constraint.is_lower {
-                true => (&mut low, BinaryOp::Add, BinaryOp::Max),
-                false => (&mut high, BinaryOp::Sub, BinaryOp::Min),
-            };
-            let bound = builder.binary_with(inwards, at_limit, constraint.is_strict.into());
-            *end = builder.binary(tighter, *end, bound);
-            high = builder.binary(BinaryOp::Min, high, at_wrap);
-        }
+        let [low, high] = range_meeting(&mut self.rewriter, &self.definitions, index, range, constraints);
         let builder = self.builder();
+        let greatest = builder.intern(i64::from(i32::MAX));
         let (runs, none) = (builder.compare(CompareOp::Le, low, high), builder.intern(-1i64));
         [builder.binary(BinaryOp::Min, low, greatest), builder.select(runs, high, none)]
             .map(|end| builder.convert(Scalar::I32, end))

@@ -27,7 +27,19 @@ pub fn tabulate(function: &mut Function, context: &mut Context) -> bool {
     function.body.walk_mut(&mut |stmt| {
         if stmt.is_loop() && stmt.blocks[0].any(&mut Stmt::is_loop) && effects.of(values, stmt) < Effect::Writes {
             let varying = stmt.blocks[0].params.iter().copied().collect();
-            Tabulator { values, effects, context, varying, indexed: FxHashSet::default() }.scan(&mut stmt.blocks[0]);
+            let mut local = FxHashSet::default();
+            stmt.blocks[0].walk(&mut |inner| local.extend(inner.defines()));
+            let mut tabulator = Tabulator {
+                values,
+                effects,
+                context,
+                varying,
+                indexed: FxHashSet::default(),
+                local,
+                counts: Vec::new(),
+            };
+            tabulator.scan(&mut stmt.blocks[0]);
+            stmt.blocks[0].stmts.splice(..0, tabulator.counts);
         }
     });
     context.remarks.len() > remarks
@@ -41,6 +53,10 @@ struct Tabulator<'a, 'c> {
     varying: FxHashSet<Value>,
     /// What varies with the index of an inner loop.
     indexed: FxHashSet<Value>,
+    /// What the outer loop's body defined to begin with.
+    local: FxHashSet<Value>,
+    /// The statements that give the tables' lengths, which go first.
+    counts: Vec<Stmt>,
 }
 
 /// What goes into a value within one iteration.
@@ -59,11 +75,13 @@ impl Tabulator<'_, '_> {
         for mut stmt in std::mem::take(&mut block.stmts) {
             let varies =
                 is_pinned || self.uses_any(&stmt, &self.varying) || self.effects.of(self.values, &stmt) > Effect::Fails;
-            if varies && !is_pinned && self.has_steady_range(&stmt) {
-                for table in self.split(&mut stmt) {
-                    steady.push(block.stmts.len());
-                    self.place(table, block);
-                }
+            if varies
+                && !is_pinned
+                && self.has_steady_range(&stmt)
+                && let Some(tables) = self.split(&mut stmt)
+            {
+                steady.push(block.stmts.len());
+                self.place(tables, block);
             }
             if varies {
                 is_pinned |= establishes_facts(self.values, &stmt);
@@ -84,21 +102,19 @@ impl Tabulator<'_, '_> {
     }
 
     fn uses_any(&self, stmt: &Stmt, set: &FxHashSet<Value>) -> bool {
-        let mut found = false;
-        stmt.uses(self.values, &mut |value| found |= set.contains(&value));
-        found
+        stmt.uses_any(self.values, |value| set.contains(&value))
     }
 
     fn is_steady(&self, value: &Value) -> bool {
-        !self.varying.contains(value) && !self.indexed.contains(value)
+        !self.varying.contains(value) && !self.local.contains(value)
     }
 
     fn has_steady_range(&self, stmt: &Stmt) -> bool {
         matches!(stmt.op, Op::For(_)) && self.values.integer(stmt.args[0]) == Some(0) && self.is_steady(&stmt.args[1])
     }
 
-    /// Makes the loop read its costly steady values from tables, and gives the statements that build those.
-    fn split(&mut self, stmt: &mut Stmt) -> Vec<Stmt> {
+    /// Makes the loop read its costly steady values from tables, and gives the loop that builds those.
+    fn split(&mut self, stmt: &mut Stmt) -> Option<Stmt> {
         let index = stmt.blocks[0].params[0];
         self.varying.extend(stmt.state());
         self.indexed.insert(index);
@@ -106,7 +122,7 @@ impl Tabulator<'_, '_> {
         let steady = self.scan(body);
         let chosen = self.choose(body, &steady);
         if chosen.is_empty() {
-            return Vec::new();
+            return None;
         }
         self.context.remark(origin, RemarkKind::Tabulated);
         let entries: Values = chosen.iter().flat_map(|&at| body.stmts[at].results.clone()).collect();
@@ -124,6 +140,7 @@ impl Tabulator<'_, '_> {
             made.push(Stmt::simple(result, Op::Binary(op), &[previous, constant], origin));
             result
         });
+        self.counts.extend(made);
         let tables = entries.iter().map(|&entry| {
             let shape = [count].iter().chain(self.values.shape(entry)).copied().collect();
             self.values.fresh(Type::Array(self.values.scalar(entry), shape))
@@ -138,14 +155,13 @@ impl Tabulator<'_, '_> {
             }
         }
         let yields = entries.iter().map(|entry| names[entry]).collect();
-        made.push(Stmt {
+        Some(Stmt {
             op: Op::For(Loop { gathers: vec![Gather::Stack; tables.len()], independent: false }),
             results: tables,
             args: [self.values.intern(0), last][..].into(),
             blocks: vec![Block { params: Values::from_elem(own_index, 1), stmts, yields }],
             origin,
-        });
-        made
+        })
     }
 
     /// The positions of the costly steady statements whose results the rest of the body uses.
@@ -178,8 +194,7 @@ impl Tabulator<'_, '_> {
             );
             let fits = |result: &Value| {
                 let shape = self.values.shape(*result);
-                shape.len() < work.rank_read
-                    && shape.iter().all(|extent| self.is_steady(extent) && !defines(body, *extent))
+                shape.len() < work.rank_read && shape.iter().all(|extent| self.is_steady(extent))
             };
             let is_wanted = stmt.results.iter().any(|result| wanted.contains(result));
             if is_wanted && work.cost >= WORTH_A_TABLE && !stmt.is_view(self.values) && stmt.results.iter().all(fits) {
@@ -188,10 +203,6 @@ impl Tabulator<'_, '_> {
         }
         chosen
     }
-}
-
-fn defines(block: &Block, value: Value) -> bool {
-    block.stmts.iter().any(|stmt| stmt.results.contains(&value))
 }
 
 fn cost(stmt: &Stmt) -> usize {

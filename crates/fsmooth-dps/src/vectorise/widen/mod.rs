@@ -117,6 +117,8 @@ impl<'f> Widener<'_, 'f> {
         let last = builder.binary_with(BinaryOp::Sub, count, if is_masked { 1 } else { size });
         let last = builder.binary_with(BinaryOp::Shr, last, size.trailing_zeros().into());
         let (zero, last) = (builder.intern(0), builder.convert(Scalar::I32, last));
+        let last_offset = builder.convert(Scalar::I32, count);
+        let last_offset = builder.binary_with(BinaryOp::Sub, last_offset, 1);
         let (mut open, number) = builder.open_for(zero, last);
         let skipped = builder.binary_with(BinaryOp::Mul, number, size);
         let (start, one) = (builder.binary(BinaryOp::Add, skipped, first), builder.intern(1));
@@ -126,14 +128,11 @@ impl<'f> Widener<'_, 'f> {
         self.parts.insert(body.params[0], indices);
         self.progressions.insert(body.params[0], [start, one]);
         self.mask = is_masked.then(|| {
-            let builder = self.builder();
-            let number = builder.convert(Scalar::I64, number);
-            let skipped = builder.binary_with(BinaryOp::Mul, number, size);
-            let left = builder.binary(BinaryOp::Sub, count, skipped);
-            let left = builder.binary_with(BinaryOp::Min, left, size);
-            let left = builder.convert(Scalar::I32, left);
+            // Unsigned, since a loop may have more iterations than an `int` can count.
+            let left = self.builder().binary(BinaryOp::Sub, last_offset, skipped);
             let limits = self.splat(left);
-            self.each_part(&Op::Compare(CompareOp::Lt), &[&offsets, &limits])
+            let [offsets, limits] = [offsets, limits].map(|parts| self.each_part(&Op::Convert(Scalar::U32), &[&parts]));
+            self.each_part(&Op::Compare(CompareOp::Le), &[&offsets, &limits])
         });
         let state = self.carry(&mut open, each.state(), totals);
         self.iteration(body);

@@ -1,0 +1,118 @@
+//! Splits an innermost loop at the borders where its branches on the index change sides.
+//!
+//! ```text
+//! before                                     after
+//! for j in 0 .. n - 1 {                      for j in 0 .. 0 { the whole body }
+//!   if j == 0 || j == n - 1 { edge }         for j in 1 .. n - 2 { stencil }
+//!   else { stencil }                         for j in n - 1 .. n - 1 { the whole body }
+//! }
+//! ```
+//!
+//! The middle is taken to lie above a constant limit and below any other. A wrong guess costs speed only, since the
+//! borders keep every test. It runs at the memory stage, where loops fill arrays in any pieces.
+
+use fsmooth_ir::{BinaryOp, CompareOp, Function, Op, Scalar, Stmt, UnaryOp, Value, Values};
+use rustc_hash::FxHashMap;
+
+use super::constraint::{Constraint, range_meeting};
+use crate::analysis::Definitions;
+use crate::{Rewrite, Rewriter};
+
+/// The most statements in a body that is worth having three times.
+const MAX_BODY: usize = 160;
+
+pub fn split_at_borders(function: &mut Function) {
+    let (rewriter, definitions) = (Rewriter::new(function), Definitions::new(function));
+    let mut pass = Split { rewriter, definitions, known: FxHashMap::default() };
+    let yields = pass.body();
+    *function = pass.rewriter.finish(yields);
+}
+
+struct Split<'f> {
+    rewriter: Rewriter<'f>,
+    definitions: Definitions<'f>,
+    /// The outcomes of comparisons in the piece that is being emitted.
+    known: FxHashMap<Value, bool>,
+}
+
+impl<'f> Rewrite<'f> for Split<'f> {
+    fn rewriter(&mut self) -> &mut Rewriter<'f> {
+        &mut self.rewriter
+    }
+
+    fn stmt(&mut self, stmt: &'f Stmt) {
+        if let Some(&outcome) = stmt.results.first().and_then(|result| self.known.get(result)) {
+            let outcome = self.builder().intern(outcome);
+            return self.rewriter.bind(stmt.results[0], outcome);
+        }
+        let (middle, outcomes): (Vec<_>, Vec<_>) = self.borders(stmt).into_iter().unzip();
+        if middle.is_empty() {
+            return self.copy(stmt);
+        }
+        let (args, index) = (self.get_all(&stmt.args), stmt.blocks[0].params[0]);
+        let [low, high] = range_meeting(&mut self.rewriter, &self.definitions, index, [args[0], args[1]], &middle);
+        let builder = self.builder();
+        let [first, last] = [args[0], args[1]].map(|end| builder.convert(Scalar::I64, end));
+        let (before, after) = (builder.binary_with(BinaryOp::Sub, low, 1), builder.binary_with(BinaryOp::Add, high, 1));
+        let (before, after) = (builder.binary(BinaryOp::Min, before, last), builder.binary(BinaryOp::Max, after, low));
+        // A border at a constant or at one element is too narrow to vectorise.
+        let has_wide_end = middle.iter().any(|each| !each.is_lower && matches!(each.op, CompareOp::Lt | CompareOp::Le));
+
+        let mut state = self.piece(stmt, [first, before], args[2..].into(), false);
+        self.known = middle.iter().map(|constraint| constraint.comparison).zip(outcomes).collect();
+        state = self.piece(stmt, [low, high], state, true);
+        self.known.clear();
+        state = self.piece(stmt, [after, last], state, has_wide_end);
+        self.rewriter.bind_all(&stmt.results, &state);
+    }
+}
+
+impl<'f> Split<'f> {
+    /// What must hold in the middle, for each comparison that steers a branch, and its outcome there.
+    fn borders(&self, stmt: &Stmt) -> Vec<(Constraint, bool)> {
+        let mut found = Vec::new();
+        if let Op::For(each) = &stmt.op
+            && each.independent
+            && stmt.blocks[0].size() <= MAX_BODY
+            && !stmt.blocks[0].any(&mut Stmt::is_loop)
+        {
+            let body = &stmt.blocks[0];
+            body.walk(&mut |inner| {
+                if inner.op == Op::If {
+                    self.collect(inner.args[0], body.params[0], &mut found);
+                }
+            });
+        }
+        found
+    }
+
+    fn collect(&self, condition: Value, index: Value, found: &mut Vec<(Constraint, bool)>) {
+        if let Some((Op::Binary(BinaryOp::And | BinaryOp::Or) | Op::Unary(UnaryOp::Not), parts)) =
+            self.definitions.operation(condition)
+        {
+            let inner = parts.iter().filter(|&&part| !self.definitions.is_outside(part, index));
+            return inner.for_each(|&part| self.collect(part, index, found));
+        }
+        let Some(holding) = Constraint::of(&self.definitions, condition, index) else { return };
+        let is_lower = self.rewriter.source.values.constant(holding.limit).is_some();
+        found.push(match holding.op {
+            CompareOp::Eq | CompareOp::Ne => {
+                (Constraint { is_lower, is_strict: true, ..holding }, holding.op == CompareOp::Ne)
+            }
+            _ if is_lower == holding.is_lower => (holding, true),
+            _ => (Constraint { is_lower, is_strict: !holding.is_strict, ..holding }, false),
+        });
+    }
+
+    /// The loop over a range of `I64` indices, which fit in 32 bits unless it is empty.
+    fn piece(&mut self, stmt: &'f Stmt, range: [Value; 2], state: Values, may_vectorise: bool) -> Values {
+        let runs = self.builder().compare(CompareOp::Le, range[0], range[1]);
+        let ends = range.map(|end| self.builder().convert(Scalar::I32, end));
+        let args: Values = ends.into_iter().chain(state).collect();
+        self.resume_if(runs, &args, |this| {
+            let (mut open, entry) = this.open_loop(stmt, &args);
+            open.independent = may_vectorise;
+            this.fill_loop(stmt, open, entry, &args)
+        })
+    }
+}
