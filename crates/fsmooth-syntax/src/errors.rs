@@ -28,6 +28,11 @@ impl Errors {
         self.diagnostics.push(error);
     }
 
+    /// Takes back the latest fault, which the next one explains better.
+    pub fn retract(&mut self) {
+        self.diagnostics.pop();
+    }
+
     pub fn finish<T>(mut self, result: Option<T>) -> Result<T, SyntaxErrors> {
         result.filter(|_| self.diagnostics.is_empty()).ok_or_else(|| {
             self.diagnostics.sort_by_key(|error| error.span.start);

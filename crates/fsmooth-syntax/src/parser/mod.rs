@@ -26,7 +26,7 @@ pub fn parse<'a>(
     docs: &Docs,
     errors: &mut Errors,
 ) -> Option<File<'a>> {
-    let mut builder = Builder { arena, source, tokens, docs, errors };
+    let mut builder = Builder { arena, source, tokens, docs, errors, last_stop: None };
     let numbered = tokens.iter().enumerate().map(|(index, token)| {
         // Recovery can skip only tokens that the grammar declares.
         let is_declared = !matches!(token.kind, Kind::Unsupported | Kind::Done);

@@ -25,6 +25,8 @@ pub struct Builder<'a, 's> {
     pub tokens: &'s [Token],
     pub docs: &'s Docs,
     pub errors: &'s mut Errors,
+    /// The token at which the latest fault was found.
+    pub last_stop: Option<Span>,
 }
 
 impl<'a> Builder<'a, '_> {
@@ -94,9 +96,14 @@ impl<'a> Builder<'a, '_> {
         }
     }
 
-    /// Reports a fault that was found on reaching a token.
+    /// Reports a fault that was found on reaching a token. A line that is wrongly indented also cuts short the block
+    /// above it, and only the indentation is worth reporting.
     fn report(&mut self, error: Diagnostic, at: usize) {
-        match explain::next_written(self.tokens, at).kind {
+        let stop = explain::next_written(self.tokens, at);
+        if self.last_stop.replace(stop.span) == Some(stop.span) && error.code == "indentation" {
+            self.errors.retract();
+        }
+        match stop.kind {
             Kind::EndOfFile => self.errors.push_unfinished(error),
             _ => self.errors.push(error),
         }
