@@ -27,5 +27,6 @@ mod heap;
 mod refusal;
 mod specialiser;
 mod symbolic;
+mod variables;
 
 pub use entry::{Input, Pending, Selection, Session, executable, exports};

@@ -20,6 +20,8 @@ struct SourceFile {
     name: String,
     text: String,
     line_starts: Vec<u32>,
+    /// The bytes that do not start a character.
+    continuations: Vec<u32>,
 }
 
 impl SourceMap {
@@ -27,7 +29,8 @@ impl SourceMap {
     pub fn add(&mut self, name: impl Into<String>, text: &str) -> FileId {
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
         let line_starts = std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at as u32 + 1)).collect();
-        self.files.push(SourceFile { name: name.into(), text: text.to_owned(), line_starts })
+        let continuations = (0..text.len()).filter(|&at| !text.is_char_boundary(at)).map(|at| at as u32).collect();
+        self.files.push(SourceFile { name: name.into(), text: text.to_owned(), line_starts, continuations })
     }
 
     /// In the order in which they were added.
@@ -47,8 +50,9 @@ impl SourceMap {
     pub fn location(&self, span: Span) -> Location<'_> {
         let file = &self.files[span.file];
         let line = file.line_starts.partition_point(|&start| start <= span.start);
-        let before = &file.text[file.line_starts[line - 1] as usize..span.start as usize];
-        Location { file: &file.name, line: line as u32, column: before.chars().count() as u32 + 1 }
+        let characters_before = |at: u32| at - file.continuations.partition_point(|&byte| byte < at) as u32;
+        let column = characters_before(span.start) - characters_before(file.line_starts[line - 1]) + 1;
+        Location { file: &file.name, line: line as u32, column }
     }
 }
 

@@ -7,7 +7,7 @@ use std::mem;
 use std::rc::Rc;
 
 use cranelift_entity::SecondaryMap;
-use fsmooth_infer::tree::{self, FunctionId, NumberType, Origin, Type, VariableId};
+use fsmooth_infer::tree::{self, FunctionId, NumberType, Origin, Type, TypeId, VariableId};
 use fsmooth_ir::{FuncId, Function, Inlining};
 use fsmooth_syntax::Span;
 use rustc_hash::FxHashMap;
@@ -54,6 +54,9 @@ struct Instance {
     progress: Progress,
     /// `None` if it never returns.
     summary: Option<Rc<Summary>>,
+    /// Whether it recurses without end. It is then taken to return after all, since only the code after a call shows
+    /// whether that is a tail call.
+    is_endless: bool,
     /// For a library function that can fail: the call that its failures point at.
     blames: Option<Span>,
 }
@@ -132,13 +135,16 @@ impl Specialiser<'_> {
         self.aside(self.heap.next_id(), |cx| {
             let (code, mut values) = cx.close_over(id, &vec![int; function.generics.len()]).ok()?;
             for &parameter in &function.parameters {
-                let ty = code.substitution.apply(&mut cx.types, cx.program[parameter].ty);
-                let layout = cx.concrete_layout(ty).ok()?;
-                values.push(cx.placeholder(layout));
+                values.push(cx.placeholder_for(&code, cx.program[parameter].ty).ok()?);
             }
             let (key, _) = cx.key(code, &values, Sharing::Ignored).ok()?;
             cx.instance(key).ok()
         });
+    }
+
+    fn placeholder_for(&mut self, code: &Code, ty: TypeId) -> Flow {
+        let ty = code.substitution.apply(&mut self.types, ty);
+        self.concrete_layout(ty).map(|layout| self.placeholder(layout))
     }
 
     fn key(&mut self, code: Code, values: &[Symbolic], sharing: Sharing) -> Flow<(Key, Packer)> {
@@ -205,7 +211,12 @@ impl Specialiser<'_> {
             let summary = self.build_instance(id, key).map(Rc::new);
             let instance = &mut self.instances.table[id];
             let assumed = mem::replace(&mut instance.summary, summary);
-            !matches!(instance.progress, Progress::Active { is_assumed: true, .. }) || assumed == instance.summary
+            let is_assumed = matches!(instance.progress, Progress::Active { is_assumed: true, .. });
+            if instance.summary.is_none() && !instance.is_endless && self.instances.earliest_assumed == Some(number) {
+                instance.is_endless = true;
+                return false;
+            }
+            !is_assumed || assumed == instance.summary
         });
 
         let instances = &mut self.instances;
@@ -241,7 +252,12 @@ impl Specialiser<'_> {
             for (&pattern, value) in function.parameters.iter().zip(&values[function.captures.len()..]) {
                 cx.name_parameter(pattern, value);
             }
-            let result = cx.expand(&key.code, values).ok()?;
+            let result = match cx.expand(&key.code, values) {
+                Err(_) if cx.instances.table[id].is_endless => {
+                    cx.placeholder_for(&key.code, cx.program[function.body].ty).ok()?
+                }
+                flow => flow.ok()?,
+            };
             cx.summarise(&key.frame, &params, &given.cells, &result).ok()
         };
         let (ending, builder) = self.at(site, |cx| cx.in_new_function(build));

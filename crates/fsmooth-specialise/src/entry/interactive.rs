@@ -3,14 +3,13 @@
 //! Between inputs the top-level values are a frame, with a datum for each of its IR values. An input receives the
 //! data that it uses and returns those that it makes or changes, so nothing is computed twice.
 
-use fsmooth_infer::tree::{self, Statement, TypeId, Types, UnitId, VariableId};
+use fsmooth_infer::tree::{self, PatternKind, Statement, TypeId, Types, UnitId, VariableId};
 use fsmooth_ir::{self as ir, Datum, Function, Value};
 use fsmooth_syntax::{Diagnostic, SourceMap};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::call::Codes;
-use crate::evaluate::variables_of;
 use crate::specialiser::{Flow, Specialiser};
 use crate::symbolic::{Frame, Layouts, Packer, Sharing};
 
@@ -124,11 +123,10 @@ impl Specialiser<'_> {
         }
         packer.add_aliases(self);
 
-        let mut last_defined = Vec::new();
-        if let Some(&Statement::Let { pattern, .. }) = units.last().and_then(|&unit| program[unit].statements.last()) {
-            variables_of(program, pattern, &mut last_defined);
-        }
-        if let Some(&it) = last_defined.iter().find(|&&variable| program[variable].name == "it") {
+        if let Some(&Statement::Let { pattern, .. }) = units.last().and_then(|&unit| program[unit].statements.last())
+            && let PatternKind::Variable(it) = program[pattern].kind
+            && program[it].name == "it"
+        {
             let value = self.read_variable(it)?;
             self.at(program[it].span, |cx| cx.flatten(&value, &mut packer.flat));
         }

@@ -11,6 +11,7 @@ use fsmooth_syntax::{Diagnostic, SourceMap};
 pub use exports::{Selection, exports};
 pub use interactive::{Input, Pending, Session};
 
+use crate::heap::Sweeper;
 use crate::specialiser::{Flow, Specialiser};
 use crate::symbolic::{Layout, Symbolic};
 
@@ -39,8 +40,11 @@ fn user_units(program: &tree::Program) -> impl Iterator<Item = &Unit> {
 
 impl Specialiser<'_> {
     fn run_units<'u>(&mut self, units: impl Iterator<Item = &'u Unit>) -> Flow<()> {
-        let mut flow = Ok(());
+        let (mut flow, mut sweeper) = (Ok(()), Sweeper::new(&self.heap));
         for statement in units.flat_map(|unit| &unit.statements) {
+            if sweeper.is_due(&self.heap) {
+                self.sweep(&mut sweeper, |_| true);
+            }
             match statement {
                 Statement::Functions(functions) => functions.iter().for_each(|&id| self.check_function(id)),
                 _ => flow = flow.and_then(|()| self.execute(statement)),

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use fsmooth_infer::tree::{self, ExpressionKind, Statement, VariableId};
+use fsmooth_infer::tree::{Statement, VariableId};
 use rustc_hash::FxHashMap;
 
-use crate::evaluate::variables_of;
 use crate::heap::CellId;
 use crate::specialiser::Specialiser;
+use crate::variables;
 
 pub struct Needs<'a> {
     steps: Vec<Step<'a>>,
@@ -67,13 +67,13 @@ impl<'a> Needs<'a> {
 
     fn run(&mut self, cx: &mut Specialiser, statement: &'a Statement) {
         let number = self.steps.len();
-        let mut defined = Vec::new();
-        match statement {
+        let defined = match statement {
             Statement::Functions(functions) => return functions.iter().for_each(|&id| cx.check_function(id)),
-            &Statement::Let { pattern, .. } => variables_of(cx.program, pattern, &mut defined),
-            Statement::Do(_) => {}
-        }
-        let uses = uses_of(cx.program, statement);
+            &Statement::Let { pattern, .. } => variables::bound_by(cx.program, pattern),
+            Statement::Do(_) => Vec::new(),
+        };
+        let mut uses = variables::used_by(cx.program, statement.expression());
+        uses.retain(|&variable| cx.program[variable].is_top_level);
         self.steps.push(Step { statement, cells: cells_of(cx, &uses), uses });
         self.definitions.extend(defined.into_iter().map(|variable| (variable, number)));
 
@@ -97,22 +97,4 @@ fn cells_of(cx: &Specialiser, variables: &[VariableId]) -> BTreeSet<CellId> {
         .filter_map(|&variable| cx.binding(variable).ok())
         .for_each(|value| cx.heap.reach(&value, &mut cells));
     cells
-}
-
-/// The top-level variables that a statement names, itself or through functions.
-fn uses_of(program: &tree::Program, statement: &Statement) -> Vec<VariableId> {
-    let (mut uses, mut pending) = (Vec::new(), Vec::from_iter(statement.expression()));
-    while let Some(expression) = pending.pop() {
-        let kind = &program[expression].kind;
-        match *kind {
-            ExpressionKind::Variable(variable) | ExpressionKind::Assign { variable, .. } => uses.push(variable),
-            ExpressionKind::Function { function, .. } | ExpressionKind::Lambda(function) => {
-                uses.extend(&program[function].captures);
-            }
-            _ => {}
-        }
-        kind.for_each_child(|child| pending.push(child));
-    }
-    uses.retain(|&variable| program[variable].is_top_level);
-    uses
 }

@@ -9,10 +9,14 @@
 //! ```
 
 use std::collections::BTreeSet;
+use std::iter::repeat;
 
-use fsmooth_infer::tree::{ExpressionId, ExpressionKind, PatternId, Statement};
+use fsmooth_infer::tree::{ExpressionId, ExpressionKind, PatternId, Statement, VariableId};
+use rustc_hash::FxHashMap;
 
+use crate::heap::Sweeper;
 use crate::specialiser::{Flow, Specialiser};
+use crate::variables;
 
 /// How many such `let`s may be open at once in a function. Each one multiplies the code that follows it.
 const MAX_OPEN_CHOICES: usize = 4;
@@ -27,7 +31,12 @@ struct Rest<'a> {
 
 impl Specialiser<'_> {
     pub(super) fn block(&mut self, statements: &[Statement], result: ExpressionId) -> Flow {
+        let (mut sweeper, mut last_uses) = (Sweeper::new(&self.heap), None);
         for (position, statement) in statements.iter().enumerate() {
+            if sweeper.is_due(&self.heap) {
+                let last_uses = last_uses.get_or_insert_with(|| self.last_uses(statements, result));
+                self.sweep(&mut sweeper, |variable| last_uses.get(&variable).is_some_and(|&last| last >= position));
+            }
             if let Statement::Let { pattern, value } = *statement
                 && self.may_choose_array(value)?
             {
@@ -39,6 +48,20 @@ impl Specialiser<'_> {
             self.execute(statement)?;
         }
         self.evaluate(result)
+    }
+
+    /// Keeps the cells of the variables that are still live.
+    pub fn sweep(&mut self, sweeper: &mut Sweeper, is_live: impl Fn(VariableId) -> bool) {
+        let live = self.activation.variables.iter().filter(|&(&variable, _)| is_live(variable)).map(|(_, value)| value);
+        sweeper.sweep(&mut self.heap, live);
+    }
+
+    /// The position of the last statement that uses each variable, where the result comes after all of them.
+    fn last_uses(&self, statements: &[Statement], result: ExpressionId) -> FxHashMap<VariableId, usize> {
+        let expressions = statements.iter().map(Statement::expression).chain([Some(result)]).enumerate();
+        let uses =
+            |(position, expression)| variables::used_by(self.program, expression).into_iter().zip(repeat(position));
+        expressions.flat_map(uses).collect()
     }
 
     fn may_choose_array(&mut self, value: ExpressionId) -> Flow<bool> {

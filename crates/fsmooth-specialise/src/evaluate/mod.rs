@@ -11,8 +11,6 @@ use fsmooth_infer::tree::{Expression, ExpressionId, ExpressionKind, Literal, Sta
 use fsmooth_ir::abi::Status;
 use fsmooth_ir::{Constant, Failure, Value};
 
-pub use pattern::variables_of;
-
 use crate::specialiser::{Diverged, Flow, Specialiser};
 use crate::symbolic::{Family, Layout, Symbolic};
 

@@ -10,6 +10,7 @@ use super::failure;
 use crate::heap::Content;
 use crate::specialiser::{Diverged, Flow, Specialiser};
 use crate::symbolic::Symbolic;
+use crate::variables;
 
 impl Specialiser<'_> {
     pub fn bind_or_fail(&mut self, pattern: PatternId, value: &Symbolic) -> Flow<()> {
@@ -83,8 +84,7 @@ impl Specialiser<'_> {
         match self.program[pattern].kind {
             PatternKind::Variable(variable) => self.define(variable, value.clone()),
             PatternKind::Or(left, right) => {
-                let mut variables = Vec::new();
-                variables_of(self.program, left, &mut variables);
+                let variables = variables::bound_by(self.program, left);
                 let side = |cx: &mut Self, side| {
                     cx.bind(side, value)?;
                     variables.iter().map(|&variable| cx.binding(variable)).collect::<Flow<_>>().map(Symbolic::Tuple)
@@ -165,14 +165,5 @@ impl Specialiser<'_> {
             }
         }
         missing.is_empty()
-    }
-}
-
-/// Adds the variables that a pattern binds.
-pub fn variables_of(program: &fsmooth_infer::tree::Program, pattern: PatternId, variables: &mut Vec<VariableId>) {
-    match program[pattern].kind {
-        PatternKind::Variable(variable) => variables.push(variable),
-        PatternKind::Or(either, _) => variables_of(program, either, variables),
-        ref kind => kind.children().into_iter().for_each(|child| variables_of(program, child, variables)),
     }
 }

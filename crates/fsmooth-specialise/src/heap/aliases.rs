@@ -64,6 +64,7 @@ impl Heap {
         if (a == b && a.level == 0) || self.are_linked(a, b) {
             return false;
         }
+        self.links_made += 1;
         self.edit(a.cell).aliases.insert((a.level, b));
         self.edit(b.cell).aliases.insert((b.level, a));
         true

@@ -6,6 +6,7 @@
 //! use a stale cell is refused.
 
 mod aliases;
+mod sweep;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Index;
@@ -16,6 +17,7 @@ use fsmooth_ir::{Value, Values};
 use fsmooth_syntax::Span;
 
 pub use aliases::{Claim, Node};
+pub use sweep::Sweeper;
 
 use crate::arrays::HalfSwap;
 use crate::symbolic::{LayoutId, Symbolic};
@@ -30,6 +32,9 @@ pub struct Heap {
     cells: PrimaryMap<CellId, Cell>,
     /// For each open branch or loop: its first cell, and the earlier states of the older cells that it changed.
     journals: Vec<(CellId, Changes)>,
+    /// The cells that are variables, in order.
+    variables: Vec<CellId>,
+    links_made: usize,
     /// The last move of a row within each level.
     pub half_swaps: BTreeMap<Node, HalfSwap>,
 }
@@ -84,6 +89,9 @@ impl Place {
 
 impl Heap {
     pub fn add(&mut self, content: Content) -> CellId {
+        if let Content::Variable(_) = content {
+            self.variables.push(self.next_id());
+        }
         let (aliases, written) = Default::default();
         self.cells.push(Cell { content, rows: Vec::new(), aliases, written, stale: None, protected_by: None })
     }
@@ -150,13 +158,13 @@ impl Heap {
         leaves[leaf] = value;
     }
 
-    /// Adds the whole arrays and the variables that a value leads to.
+    /// Adds the cells that a value leads to.
     pub fn reach(&self, value: &Symbolic, reached: &mut BTreeSet<CellId>) {
         match value {
             Symbolic::Scalar(_) => {}
             Symbolic::Tuple(parts) => parts.iter().for_each(|part| self.reach(part, reached)),
             Symbolic::Variant(variant) => variant.cases.iter().for_each(|(_, fields)| self.reach(fields, reached)),
-            &Symbolic::Array(array) => _ = reached.insert(self.node(array).cell),
+            &Symbolic::Array(array) => reached.extend([array, self.node(array).cell]),
             &Symbolic::Variable(cell) => {
                 if reached.insert(cell) {
                     self.reach(self.variable(cell), reached);
