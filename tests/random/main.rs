@@ -31,20 +31,18 @@ use strategy::Programs;
 
 #[test]
 fn native_code_agrees_with_the_interpreter() {
-    
     let config = Config {
         cases: setting("FSC_RANDOM_PROGRAMS", 300),
         rng_seed: RngSeed::Fixed(setting("FSC_RANDOM_SEED", 0).into()),
         max_shrink_iters: 10_000,
         failure_persistence: None,
- test_name: Some("random::native_code_agrees_with_the_interpreter"),
+        test_name: Some("random::native_code_agrees_with_the_interpreter"),
         ..Config::default()
     };
-    
+
     let shares = fsmooth::with_large_stack(|stack| {
         let (comparison, shares) = (RefCell::new(Comparison::new(stack)), RefCell::new(Shares::default()));
         let outcome = TestRunner::new(config.clone()).run(&Programs, |case| {
-            
             match comparison.borrow_mut().run(&case.source) {
                 Ok(observed) => shares.borrow_mut().count(&observed),
                 Err(Fault::Refused(_)) if case.is_shrunk => {}
@@ -58,8 +56,8 @@ fn native_code_agrees_with_the_interpreter() {
     let shares = shares.unwrap();
     // A child process keeps its counts to itself.
     if !config.fork() {
-    println!("{shares}");
-    shares.assert_substantial();
+        println!("{shares}");
+        shares.assert_substantial();
     }
 }
 

@@ -124,6 +124,9 @@ impl<'f> Expander<'f> {
     /// A `For` becomes a test, and a loop that tests at its bottom.
     fn counted_loop(&mut self, stmt: &'f Stmt, args: &[Value]) -> Values {
         let (first, last, inits) = (args[0], args[1], &args[2..]);
+        if first == last {
+            return self.splice(&stmt.blocks[0], &args[1..]);
+        }
         if self.facts.is_ordered(&self.rewriter.builder, first, last, 0) {
             return self.entered_loop(stmt, first, last, inits);
         }

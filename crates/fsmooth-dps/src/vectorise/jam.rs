@@ -90,7 +90,11 @@ impl Plan {
             Op::Foreign(function) => !matches!(function, Foreign::Libm(_)),
             _ => matches!(inner.op, Op::Call(_) | Op::CallC(_)),
         };
-        if !body.any(&mut Stmt::is_loop) || body.size() > MAX_BODY || body.any(&mut { must_keep_order }) {
+        if stmt.args[0] == stmt.args[1]
+            || !body.any(&mut Stmt::is_loop)
+            || body.size() > MAX_BODY
+            || body.any(&mut { must_keep_order })
+        {
             return None;
         }
         let mut plan = Plan {
@@ -152,7 +156,10 @@ impl Plan {
                 && !self.own.contains(&stmt.results[0])
         };
         for stmt in block.stmts.iter().filter(|stmt| self.is_joint(stmt) && self.is_own(values, stmt)) {
-            if !stmt.state().is_empty() && stmt.blocks[0].stmts.iter().any(is_shared_load) {
+            if stmt.args[0] != stmt.args[1]
+                && !stmt.state().is_empty()
+                && stmt.blocks[0].stmts.iter().any(is_shared_load)
+            {
                 found.push(stmt);
             }
             stmt.blocks.iter().for_each(|inner| self.find_sharing(values, inner, found));

@@ -36,12 +36,16 @@ pub fn vectorise(function: &mut Function, level: CpuLevel, effects: &Effects, re
     if candidates.is_empty() {
         return false;
     }
-    let rewriter = Rewriter::new(function);
+    // At the top, so that masks which do not change can leave their loops.
+    let (mut rewriter, most) = (Rewriter::new(function), (level.vector_bits() / 32) as u8);
+    let lane_numbers =
+        [most, most / 2].map(|lanes| (lanes, widen::lane_numbers(&mut rewriter.builder, lanes))).into_iter().collect();
     let mut planner = Planner {
         rewriter,
         definitions: &definitions,
         candidates: &candidates,
         remarks,
+        lane_numbers,
         is_fallback: false,
         changed: false,
     };
@@ -121,6 +125,7 @@ struct Planner<'f, 'a> {
     definitions: &'a Definitions<'f>,
     candidates: &'a Candidates,
     remarks: &'a mut Vec<Remark>,
+    lane_numbers: FxHashMap<u8, Value>,
     /// Inside a version that runs only for a few iterations of an outer loop, where small code matters more than speed.
     is_fallback: bool,
     changed: bool,
@@ -195,6 +200,13 @@ impl<'f> Planner<'f, '_> {
         let layout = if self.is_fallback { Layout { copies: 1, ..candidate.layout } } else { candidate.layout };
         self.changed = true;
         self.remarks.push(Remark { origin: stmt.origin, kind: RemarkKind::Vectorised { lanes: layout.lanes } });
-        widen::widen(&mut self.rewriter, self.definitions, &candidate.variance, layout, stmt)
+        widen::widen(
+            &mut self.rewriter,
+            self.definitions,
+            &candidate.variance,
+            layout,
+            self.lane_numbers[&layout.lanes],
+            stmt,
+        )
     }
 }

@@ -187,10 +187,20 @@ impl<'f> Widener<'_, 'f> {
         emit: impl FnOnce(&mut Self) -> Vec<Parts>,
     ) -> Vec<Parts> {
         let any = self.across_lanes(BinaryOp::Or, mask);
+        self.if_else(any, results, skipped, emit)
+    }
+
+    pub(super) fn if_else(
+        &mut self,
+        condition: Value,
+        results: &[Value],
+        skipped: &[Parts],
+        emit: impl FnOnce(&mut Self) -> Vec<Parts>,
+    ) -> Vec<Parts> {
         self.builder().open();
         let yields = emit(self);
         let taken = self.builder().close(&flatten(&yields));
-        let merged = self.builder().branch(any, taken, Block { yields: flatten(skipped), ..Block::default() });
+        let merged = self.builder().branch(condition, taken, Block { yields: flatten(skipped), ..Block::default() });
         self.regroup(results, &merged)
     }
 

@@ -23,13 +23,9 @@ pub fn widen<'f>(
     definitions: &Definitions<'f>,
     variance: &Variance,
     layout: Layout,
+    lane_numbers: Value,
     each: &'f Stmt,
 ) -> Values {
-    let builder = &mut rewriter.builder;
-    let numbers = builder.emit(Op::Data((0..i32::from(layout.lanes)).flat_map(i32::to_le_bytes).collect()), &[]);
-    let zero = builder.intern(0i64);
-    let lane_numbers =
-        builder.emit_typed(Op::Load(Scalar::I32.into()), &[numbers, zero], Type::Vector(Scalar::I32, layout.lanes));
     let mut widener = Widener {
         rewriter,
         definitions,
@@ -46,6 +42,13 @@ pub fn widen<'f>(
     widener.whole_loop(each)
 }
 
+/// The vector 0, 1, 2, …
+pub fn lane_numbers(builder: &mut Builder, lanes: u8) -> Value {
+    let numbers = builder.emit(Op::Data((0..i32::from(lanes)).flat_map(i32::to_le_bytes).collect()), &[]);
+    let zero = builder.intern(0i64);
+    builder.emit_typed(Op::Load(Scalar::I32.into()), &[numbers, zero], Type::Vector(Scalar::I32, lanes))
+}
+
 type Parts = Values;
 
 struct Widener<'a, 'f> {
@@ -54,7 +57,6 @@ struct Widener<'a, 'f> {
     definitions: &'a Definitions<'f>,
     variance: &'a Variance,
     layout: Layout,
-    /// 0, 1, 2, …
     lane_numbers: Value,
     parts: FxHashMap<Value, Parts>,
     /// For a linear value, that of the first lane and the step. Its parts are usually dead.
@@ -77,25 +79,21 @@ impl<'f> Widener<'_, 'f> {
         let count = builder.binary_with(BinaryOp::Add, span, 1);
         let count = builder.binary_with(BinaryOp::Max, count, 0);
         let mut totals = self.start_totals(each);
+        let mut lanes = vec![Parts::new(); totals.len()];
         let (mut next, mut left) = (first, count);
         if self.layout.tail != Tail::Masked {
-            totals = self.blocks(each, first, count, false, &totals);
-            let block = self.layout.block();
-            let builder = self.builder();
-            left = builder.binary_with(BinaryOp::And, count, block - 1);
-            let done = builder.binary_with(BinaryOp::And, count, -block);
-            let done = builder.convert(Scalar::I32, done);
-            next = builder.binary(BinaryOp::Add, first, done);
+            self.whole_blocks(each, &mut next, &mut left, &mut totals);
         }
-        let mut lanes = totals.clone();
-        if self.layout.tail == Tail::Vectors {
+        if self.layout.tail == Tail::Vectors && self.layout.copies > 1 {
+            lanes.clone_from(&totals);
             self.narrow_totals(&mut totals);
+            self.whole_blocks(each, &mut next, &mut left, &mut totals);
         }
-        if self.layout.tail != Tail::Scalar && self.builder().integer(left) != Some(0) {
-            totals = self.blocks(each, next, left, true, &totals);
-            lanes.iter_mut().zip(&totals).for_each(|(lanes, total)| lanes.extend_from_slice(total));
+        if self.layout.tail != Tail::Scalar {
+            totals = self.masked_blocks(each, next, left, &totals);
             left = self.builder().intern(0i64);
         }
+        lanes.iter_mut().zip(&totals).for_each(|(lanes, total)| lanes.extend_from_slice(total));
         let (state, must_restart) = self.finish_totals(each, &totals, &lanes);
         let fresh = self.rewriter.get_all(&each.args);
         let builder = self.builder();
@@ -110,16 +108,52 @@ impl<'f> Widener<'_, 'f> {
         rest
     }
 
-    /// A loop over the blocks that `count` iterations fill or, if masked, that they reach into.
-    fn blocks(&mut self, each: &'f Stmt, first: Value, count: Value, is_masked: bool, totals: &[Parts]) -> Vec<Parts> {
+    /// Runs the blocks that the iterations which are left can fill, and moves past them.
+    fn whole_blocks(&mut self, each: &'f Stmt, next: &mut Value, left: &mut Value, totals: &mut Vec<Parts>) {
+        let size = self.layout.block();
+        let filled = self.builder().binary_with(BinaryOp::Sub, *left, size);
+        let last = self.builder().binary_with(BinaryOp::Shr, filled, size.ilog2().into());
+        *totals = self.blocks(each, *next, last, None, totals);
+        let builder = self.builder();
+        let done = builder.binary_with(BinaryOp::And, *left, -size);
+        let done = builder.convert(Scalar::I32, done);
+        (*next, *left) =
+            (builder.binary(BinaryOp::Add, *next, done), builder.binary_with(BinaryOp::And, *left, size - 1));
+    }
+
+    /// Runs all the iterations that are left. After whole blocks, that is one block at most.
+    fn masked_blocks(&mut self, each: &'f Stmt, next: Value, left: Value, totals: &[Parts]) -> Vec<Parts> {
+        let (size, tail) = (self.layout.block(), self.layout.tail);
+        let builder = self.builder();
+        let last_offset = builder.binary_with(BinaryOp::Sub, left, 1);
+        let last_block = if tail == Tail::Masked {
+            builder.binary_with(BinaryOp::Shr, last_offset, size.ilog2().into())
+        } else {
+            builder.intern(0)
+        };
+        let has_any = builder.compare_with(CompareOp::Ne, left, 0);
+        if builder.integer(has_any) == Some(0) {
+            return totals.to_vec();
+        }
+        self.if_else(has_any, each.state(), totals, |this| {
+            this.blocks(each, next, last_block, Some(last_offset), totals)
+        })
+    }
+
+    /// A loop over blocks, from 0 to `last`. If there is a `last_offset`, the iterations after it are masked.
+    fn blocks(
+        &mut self,
+        each: &'f Stmt,
+        first: Value,
+        last: Value,
+        last_offset: Option<Value>,
+        totals: &[Parts],
+    ) -> Vec<Parts> {
         let (body, size) = (&each.blocks[0], self.layout.block());
         let builder = self.builder();
-        let last = builder.binary_with(BinaryOp::Sub, count, if is_masked { 1 } else { size });
-        let last = builder.binary_with(BinaryOp::Shr, last, size.trailing_zeros().into());
         let (zero, last) = (builder.intern(0), builder.convert(Scalar::I32, last));
-        let last_offset = builder.convert(Scalar::I32, count);
-        let last_offset = builder.binary_with(BinaryOp::Sub, last_offset, 1);
         let (mut open, number) = builder.open_for(zero, last);
+        let number = if last == zero { zero } else { number };
         let skipped = builder.binary_with(BinaryOp::Mul, number, size);
         let (start, one) = (builder.binary(BinaryOp::Add, skipped, first), builder.intern(1));
 
@@ -127,7 +161,8 @@ impl<'f> Widener<'_, 'f> {
         let indices = self.binary(BinaryOp::Add, &starts, &offsets);
         self.parts.insert(body.params[0], indices);
         self.progressions.insert(body.params[0], [start, one]);
-        self.mask = is_masked.then(|| {
+        self.mask = last_offset.map(|last_offset| {
+            let last_offset = self.builder().convert(Scalar::I32, last_offset);
             // Unsigned, since a loop may have more iterations than an `int` can count.
             let left = self.builder().binary(BinaryOp::Sub, last_offset, skipped);
             let limits = self.splat(left);
@@ -136,7 +171,7 @@ impl<'f> Widener<'_, 'f> {
         });
         let state = self.carry(&mut open, each.state(), totals);
         self.iteration(body);
-        self.advance(&mut open, &state, &body.yields, is_masked);
+        self.advance(&mut open, &state, &body.yields, last_offset.is_some());
         let finals = self.builder().close_for(open, &[]).state;
         control::finals(&state, &finals)
     }
