@@ -17,9 +17,9 @@ use regex::Regex;
 fn main() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/shapes");
     let files = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let trials = files.filter(|file| file.extension().is_some_and(|extension| extension == "fs")).map(|file| {
-        Trial::test(file.file_stem().unwrap().to_string_lossy().into_owned(), move || check(file))
-    });
+    let trials = files
+        .filter(|file| file.extension().is_some_and(|extension| extension == "fs"))
+        .map(|file| Trial::test(file.file_stem().unwrap().to_string_lossy().into_owned(), move || check(file)));
     libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit();
 }
 
@@ -29,16 +29,25 @@ fn check(file: PathBuf) -> Result<(), Failed> {
     let unit = session.add_files(&[file]).map_err(refused)?[0];
     let (program, _) = session.exports(&Selection { unit, names: None, prefix: String::new() }).map_err(refused)?;
     let program = fsmooth::pass_destinations(fsmooth::optimise(program));
-    let machines = [CpuLevel::Baseline, CpuLevel::V3, CpuLevel::V4].map(|level| fsmooth_dps::to_machine(program.clone(), &[level]));
+    let machines = [CpuLevel::Baseline, CpuLevel::V3, CpuLevel::V4]
+        .map(|level| fsmooth_dps::to_machine(program.clone(), &[level]));
 
     let (shape, remark) = (Regex::new(r"// shape (\S+): (.*)")?, Regex::new(r"// is (not )?(\w+)$")?);
     let mut expectations = 0;
     for (line, text) in (1..).zip(source.lines()) {
         if let Some(found) = shape.captures(text) {
-            let function = program.functions.values().find(|function| function.name == found[1]).ok_or(format!("{text}\n{program}"))?;
+            let function = program
+                .functions
+                .values()
+                .find(|function| function.name == found[1])
+                .ok_or(format!("{text}\n{program}"))?;
             for (what, expected) in found[2].split(", ").map(|claim| claim.rsplit_once(' ').unwrap()) {
                 let actual = count(&function.body, what);
-                assert!(actual.to_string() == expected, "`{}` has {what} {actual}, not {expected}:\n{program}", &found[1]);
+                assert!(
+                    actual.to_string() == expected,
+                    "`{}` has {what} {actual}, not {expected}:\n{program}",
+                    &found[1]
+                );
             }
             expectations += 1;
         } else if let Some(found) = remark.captures(text) {
@@ -61,8 +70,12 @@ fn count(body: &Block, what: &str) -> usize {
             "calls" => matches!(stmt.op, Op::Call(_)).into(),
             "moves" => matches!(stmt.op, Op::CallC(_)).into(),
             "checks" => is_check(stmt).into(),
-            "innermost checks" if stmt.is_loop() && !stmt.blocks[0].any(&mut Stmt::is_loop) => count(&stmt.blocks[0], "checks"),
-            "innermost branches" if stmt.is_loop() && !stmt.blocks[0].any(&mut Stmt::is_loop) => count(&stmt.blocks[0], "branches"),
+            "innermost checks" if stmt.is_loop() && !stmt.blocks[0].any(&mut Stmt::is_loop) => {
+                count(&stmt.blocks[0], "checks")
+            }
+            "innermost branches" if stmt.is_loop() && !stmt.blocks[0].any(&mut Stmt::is_loop) => {
+                count(&stmt.blocks[0], "branches")
+            }
             "innermost checks" | "innermost branches" => 0,
             "branches" => (stmt.op == Op::If).into(),
             _ => panic!("`{what}` cannot be counted"),

@@ -44,14 +44,14 @@ pub fn optimise(program: &mut Program) {
         if passes.run("check once", loops::check_once) {
             passes.run("hoist", loops::hoist);
         }
-        passes.run("simplify", |function, _| simplify(function, Phase::Late));
+        passes.run("simplify", |function, context| simplify(function, context.effects, Phase::Late));
         passes.run("reductions", loops::find_reductions);
     }
 }
 
 /// Cleans up a function of any stage after a pass that makes no effort to. It moves only pure arithmetic.
 pub fn tidy(function: &mut Function, effects: &Effects) {
-    simplify(function, Phase::Late);
+    simplify(function, effects, Phase::Late);
     remove_dead_code(function, effects, Keep::Effects);
 }
 
@@ -81,7 +81,8 @@ impl<'a> Passes<'a> {
 
     fn fuse_and_simplify(&mut self) {
         for _ in 0..MAX_ROUNDS {
-            let restructured = self.run("simplify", |function, _| simplify(function, Phase::Early));
+            let restructured =
+                self.run("simplify", |function, context| simplify(function, context.effects, Phase::Early));
             if !(self.run("fuse", fuse::fuse) || restructured) {
                 break;
             }

@@ -156,8 +156,8 @@ impl Plan {
                 && !self.own.contains(&stmt.results[0])
         };
         for stmt in block.stmts.iter().filter(|stmt| self.is_joint(stmt) && self.is_own(values, stmt)) {
-            if stmt.args[0] != stmt.args[1]
-                && !stmt.state().is_empty()
+            if !stmt.state().is_empty()
+                && stmt.args[0] != stmt.args[1]
                 && stmt.blocks[0].stmts.iter().any(is_shared_load)
             {
                 found.push(stmt);

@@ -65,7 +65,7 @@ impl<'f> Simplifier<'f> {
         matches!(stmt.op, Op::For(_))
             && stmt.inits().is_empty()
             && stmt.gathers().all(|(gather, ..)| gather == Gather::First)
-            && !stmt.any(&mut |inner| Effect::of_op(values, &inner.op, &inner.args) > Effect::Guarded)
+            && self.effects.of(values, stmt) <= Effect::Guarded
     }
 
     fn first_iteration(&mut self, stmt: &'f Stmt, first: Value, last: Value) -> Values {

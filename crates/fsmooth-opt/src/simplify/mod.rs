@@ -7,7 +7,7 @@ mod branches;
 mod loops;
 mod small_arrays;
 
-use fsmooth_ir::{BinaryOp, CompareOp, Function, Op, Stmt, Value, Values};
+use fsmooth_ir::{BinaryOp, CompareOp, Effects, Function, Op, Stmt, Value, Values};
 
 use crate::analysis::{Facts, Unchanging};
 use crate::{Entry, Rewrite, Rewriter};
@@ -20,12 +20,12 @@ pub enum Phase {
 }
 
 /// Says whether it changed the function's structure, after which another walk may find more.
-pub fn simplify(function: &mut Function, phase: Phase) -> bool {
+pub fn simplify(function: &mut Function, effects: &Effects, phase: Phase) -> bool {
     let rewriter = Rewriter::new(function);
     let mut facts = Facts::default();
     facts.declare_extents(&rewriter.builder, rewriter.builder.params());
     let unchanging = Unchanging::new(function);
-    let mut simplifier = Simplifier { rewriter, facts, unchanging, phase, restructured: false };
+    let mut simplifier = Simplifier { rewriter, effects, facts, unchanging, phase, restructured: false };
     let yields = simplifier.body();
     let restructured = simplifier.restructured;
     *function = simplifier.rewriter.finish(yields);
@@ -34,6 +34,7 @@ pub fn simplify(function: &mut Function, phase: Phase) -> bool {
 
 struct Simplifier<'f> {
     rewriter: Rewriter<'f>,
+    effects: &'f Effects,
     facts: Facts,
     unchanging: Unchanging,
     phase: Phase,
