@@ -124,9 +124,6 @@ impl<'f> Expander<'f> {
     /// A `For` becomes a test, and a loop that tests at its bottom.
     fn counted_loop(&mut self, stmt: &'f Stmt, args: &[Value]) -> Values {
         let (first, last, inits) = (args[0], args[1], &args[2..]);
-        if first == last {
-            return self.splice(&stmt.blocks[0], &args[1..]);
-        }
         if self.facts.is_ordered(&self.rewriter.builder, first, last, 0) {
             return self.entered_loop(stmt, first, last, inits);
         }
@@ -137,8 +134,11 @@ impl<'f> Expander<'f> {
         self.builder().branch(runs, entered, Block { yields: inits.into(), ..Block::default() })
     }
 
-    /// It counts in 64 bits, which is what addresses need.
+    /// A loop that runs at least once. It counts in 64 bits, which is what addresses need.
     fn entered_loop(&mut self, stmt: &'f Stmt, first: Value, last: Value, inits: &[Value]) -> Values {
+        if self.facts.is_ordered(&self.rewriter.builder, last, first, 0) {
+            return self.splice(&stmt.blocks[0], &[first].iter().chain(inits).copied().collect::<Values>());
+        }
         let builder = &mut self.rewriter.builder;
         let [start, end] = [first, last]
             .map(|index| self.counters.get(&index).copied().unwrap_or_else(|| builder.convert(Scalar::I64, index)));

@@ -1,6 +1,7 @@
 //! Loops: state that never changes is dropped, and short loops of constant length are unrolled.
 
-use fsmooth_ir::{Carried, CompareOp, Constant, Effect, Gather, Op, Stmt, Value, Values};
+use fsmooth_ir::{Block, Carried, CompareOp, Constant, Effect, Gather, Op, Stmt, Value, Values};
+use rustc_hash::FxHashSet;
 
 use super::small_arrays::SmallShape;
 use super::{Phase, Simplifier};
@@ -79,12 +80,29 @@ impl<'f> Simplifier<'f> {
         builder.branch(runs, taken, skipped)
     }
 
+    /// Emits, ahead of a loop, the rows that it takes from outer arrays and that are in bounds even here. The loop then
+    /// shares these, so a row is taken once, and fusion sees that.
+    fn take_rows_early(&mut self, body: &'f Block) {
+        let (values, mut inner) = (&self.rewriter.source.values, FxHashSet::from_iter(body.params.iter().copied()));
+        body.walk(&mut |stmt| {
+            if stmt.op == Op::Index && stmt.is_view(values) && !stmt.args.iter().any(|arg| inner.contains(arg)) {
+                let (array, index) = (self.get(stmt.args[0]), self.get(stmt.args[1]));
+                let builder = &mut self.rewriter.builder;
+                if self.facts.is_in_bounds(builder, index, builder.shape(array)[0]) {
+                    return self.stmt(stmt);
+                }
+            }
+            inner.extend(stmt.defines());
+        });
+    }
+
     fn keep_loop(&mut self, stmt: &'f Stmt, args: &[Value]) -> Values {
         let inits = &args[args.len() - stmt.inits().len()..];
         let scattered = stmt.state().iter().zip(inits).map(|(&param, &init)| {
             self.shape_to_carry(stmt, param, init).map(|shape| (self.elements(init, &shape), shape))
         });
         let scattered: Vec<_> = scattered.collect();
+        self.take_rows_early(&stmt.blocks[0]);
         let (mut open, entry) = self.open_loop(stmt, args);
         let mut pieces = Vec::new();
         for ((&param, &init), scattered) in stmt.state().iter().zip(inits).zip(scattered) {

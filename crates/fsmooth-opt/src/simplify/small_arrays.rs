@@ -71,7 +71,7 @@ impl<'f> Simplifier<'f> {
         let builder = &self.rewriter.builder;
         let shape = builder.shape(array);
         let is_small = !shape.is_empty() && (1..=MAX_ELEMENTS).contains(&builder.element_count(shape)?);
-        shape.iter().map(|&extent| builder.integer(extent).filter(|_| is_small).map(|extent| extent as usize)).collect()
+        is_small.then(|| shape.iter().filter_map(|&extent| Some(builder.integer(extent)? as usize)).collect())
     }
 
     /// The shape of two arrays that a branch should merge as scalars.
