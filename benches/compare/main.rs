@@ -82,7 +82,9 @@ fn measure(contenders: &[Contender], case: &mut Case) -> Result<Vec<f64>> {
         if !expected.get_or_insert_with(|| case.result.clone()).is_close_to(&case.result) {
             return Err(format!("{} gave a wrong result for {}", contender.name, case.label).into());
         }
-        repetitions.push((ROUND_SECONDS / seconds.max(1e-9)).ceil() as i64);
+        // One call may be shorter than reading the clock.
+        let repetitions_for = |seconds: f64| (ROUND_SECONDS / seconds.max(1e-9)).ceil() as i64;
+        repetitions.push(repetitions_for(contender.time(case, repetitions_for(10.0 * seconds))?));
     }
     let mut best = vec![f64::INFINITY; contenders.len()];
     for _ in 0..ROUNDS {

@@ -68,6 +68,8 @@ impl Effect {
             }
             Op::Unary(_) | Op::Binary(_) | Op::Compare(_) | Op::Select | Op::Fma | Op::MulAdd => Effect::Pure,
             Op::Convert(_) | Op::Bitcast(_) | Op::Data(_) | Op::Offset(_) | Op::Symbol(_) | Op::If => Effect::Pure,
+            Op::LoadTile(_) => Effect::Reads,
+            Op::StoreTile(_) => Effect::Writes,
             Op::Splat(_) | Op::SwapLanes(_) | Op::FirstLane | Op::Any | Op::Foreign(Foreign::Libm(_)) => Effect::Pure,
             Op::Blank | Op::Absent | Op::Reshape | Op::Index | Op::Slice | Op::Copy | Op::For(_) => Effect::Guarded,
             Op::Literal => fails_if(args.iter().any(|&row| values.shape(row) != values.shape(args[0]))),

@@ -97,6 +97,11 @@ pub enum Op {
     FirstLane,
     /// `[mask]`: whether any lane is set.
     Any,
+    /// `[base, index, rows, columns]`: [`TILE_COLUMNS`] gathers of 32 or 64 bits under the mask `rows`, each one element
+    /// further on than the last. Those outside the mask `columns` touch no memory. Only in nests, with 4 or 8 lanes.
+    LoadTile(Scalar),
+    /// `[base, index, rows, columns, values…]`: likewise, so many scatters.
+    StoreTile(Scalar),
 
     // The machine stage.
     /// `[arguments…]`: calls a C function that is not variadic and has at most one result.
@@ -110,6 +115,8 @@ pub enum Op {
     /// The `I32` number of the best [`CpuLevel`](crate::CpuLevel) that this processor and system support. It is slow.
     DetectCpu,
 }
+
+pub const TILE_COLUMNS: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum UnaryOp {

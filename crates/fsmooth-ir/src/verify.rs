@@ -166,6 +166,9 @@ impl Verifier<'_> {
                 all_ints(indices) && is_row_of(value, array, indices.len())
             }
             (Op::Load(_), &[base, index] | &[base, index, _], []) => is_address(base, index),
+            (Op::LoadTile(_) | Op::StoreTile(_), &[base, index, _, _, ref stored @ ..], []) => {
+                is_address(base, index) && stored.len() + stmt.results.len() == crate::TILE_COLUMNS
+            }
             (Op::Store(_), &[base, index, _] | &[base, index, _, _], []) => is_address(base, index),
             (Op::Offset(_), &[base, index], []) | (Op::Row(_), &[base, index, _], []) => {
                 is(base, Scalar::Ptr) && is(index, Scalar::I64)
@@ -204,6 +207,7 @@ fn belongs_to(op: &Op, stage: Stage) -> bool {
         Op::For(_) | Op::Bound | Op::Check(_) | Op::Foreign(_) => stage <= Stage::Memory,
         Op::Alloc(_) | Op::Row(_) | Op::Mark | Op::Release => stage == Stage::Memory,
         Op::Store(_) | Op::Offset(_) | Op::StackSlot(_) | Op::CallC(_) => stage >= Stage::Memory,
+        Op::LoadTile(_) | Op::StoreTile(_) => stage >= Stage::Memory,
         Op::Splat(_) | Op::SwapLanes(_) | Op::FirstLane | Op::Any => stage >= Stage::Memory,
         Op::Symbol(_) | Op::Exit | Op::StackPointer | Op::DetectCpu => stage == Stage::Machine,
         _ => true,

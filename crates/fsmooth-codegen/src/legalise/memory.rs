@@ -66,7 +66,7 @@ impl Legaliser<'_> {
         }
     }
 
-    fn needed_mask(&self, mask: Option<&Value>) -> Option<Value> {
+    pub(super) fn needed_mask(&self, mask: Option<&Value>) -> Option<Value> {
         mask.copied().filter(|&mask| self.constant(mask).is_none_or(|bits| bits == 0))
     }
 
@@ -103,7 +103,7 @@ impl Legaliser<'_> {
             let Some(mask_bits) = mask_bits else { return own };
             let bit = self.binary_with(BinaryOp::And, mask_bits, 1 << lane);
             let is_active = self.compare_with(CompareOp::Ne, bit, 0);
-            let spare = *self.spare_slot.get_or_insert_with(|| self.builder.slot(8));
+            let spare = self.spare_slot();
             let own = self.compute(own);
             let (base, index) = (self.select(is_active, own, spare), self.bits(Type::I64, 0));
             self.address(element.into(), base, index)

@@ -16,6 +16,7 @@ mod float;
 mod integer;
 mod mask;
 mod memory;
+mod tile;
 
 use cranelift_entity::SecondaryMap;
 use fsmooth_ir as ir;
@@ -44,6 +45,7 @@ pub fn legalise(program: &Program, id: FuncId) -> lir::Function {
         enclosing_loop: None,
         is_cold: false,
         spare_slot: None,
+        address_slot: None,
     };
     legaliser.body();
     legaliser.builder.finish()
@@ -114,8 +116,9 @@ struct Legaliser<'a> {
     use_counts: SecondaryMap<ir::Value, u32>,
     enclosing_loop: Option<Block>,
     is_cold: bool,
-    /// Where lanes outside a mask load and store, when they are handled one by one.
+    /// Stack slots that all statements share, once one needs them.
     spare_slot: Option<Value>,
+    address_slot: Option<Value>,
 }
 
 impl Legaliser<'_> {
@@ -125,6 +128,11 @@ impl Legaliser<'_> {
         match stmt.op {
             ir::Op::Exit => self.exit(args[0]),
             ir::Op::Store(access) => self.store(access, &args),
+            ir::Op::StoreTile(element) => self.store_tile(element, &args),
+            ir::Op::LoadTile(element) => {
+                let columns = self.load_tile(element, &args);
+                stmt.results.iter().zip(columns).for_each(|(&result, column)| self.translations[result] = column);
+            }
             ir::Op::Call(callee) => {
                 self.call(stmt, Some(Symbol::Function(callee)), args, convention(self.program, callee));
             }

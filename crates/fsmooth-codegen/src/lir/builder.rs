@@ -142,7 +142,7 @@ impl Builder {
         match (self.constant(vector), self.definition(vector)) {
             (Some(bits), _) => self.bits(ty, bits),
             (_, Some((Op::Splat, &[x]))) => x,
-            (_, Some((Op::Pack, lanes))) => lanes[usize::from(lane)],
+            (_, Some((Op::Pack, lanes))) if self.ty(lanes[0]) == ty => lanes[usize::from(lane)],
             _ => self.emit(Op::Extract(lane), &[vector], ty),
         }
     }

@@ -226,10 +226,16 @@ pub enum Op {
     Splat,
     /// `[vector]`, with lane `i` taken from lane `i xor distance`.
     SwapLanes(u8),
-    /// `[vector]`
+    /// `[vector]`: this lane, or on wide targets the half that starts there.
     Extract(u8),
-    /// `[lanes…]`
+    /// `[lanes…]`, or on wide targets two halves.
     Pack,
+    /// `[x, y]`: pieces of so many bytes from each in turn, out of the same half of every 16 bytes, or of every 32 if
+    /// the pieces have 16. Wide targets only.
+    Interleave {
+        bytes: u32,
+        upper: bool,
+    },
     /// `[mask]`: an `I32` with a bit for each lane of the register.
     MaskBits,
     /// `[base, index]`

@@ -7,6 +7,7 @@ use fsmooth_ir::{BinaryOp, Block, Builder, Op, Scalar, Stmt, UnaryOp, Value};
 use fsmooth_opt::Rewriter;
 use fsmooth_opt::analysis::Definitions;
 
+use super::rows::Role;
 use super::variance::{Class, is_lanewise};
 use super::{Candidate, Candidates, Tail};
 
@@ -17,6 +18,9 @@ const ALLOCATION: f64 = 5.0;
 /// For each lane.
 const GATHER: f64 = 2.0;
 const SCATTER: f64 = 3.0;
+/// For each lane of a column that moves as part of a tile, and of a tile.
+const TRANSPOSED: f64 = 0.7;
+const TILE: f64 = 2.0;
 const LANEWISE: f64 = 5.0;
 /// For starting and ending a loop, a vector loop, and each reduction across lanes.
 const LOOP: f64 = 4.0;
@@ -96,7 +100,8 @@ impl<'a, 'f> Model<'a, 'f> {
                 Op::For(_) | Op::While => parts.push(self.inner_loop(stmt, within)),
                 Op::Row(_) if let Some(within) = within.filter(|within| !within.variance.is_uniform(stmt.args[1])) => {
                     let length = self.estimate(stmt.args[2], 0).unwrap_or_else(|| self.unknown_trips());
-                    let each = self.builder().intern(GATHER * within.layout.block() as f64);
+                    let each = if within.layout.has_tiles { TRANSPOSED } else { GATHER };
+                    let each = self.builder().intern(each * within.layout.block() as f64);
                     parts.push(self.times(length, each, ALLOCATION));
                 }
                 _ => fixed += self.operation(stmt, within),
@@ -137,11 +142,16 @@ impl<'a, 'f> Model<'a, 'f> {
             _ if stmt.results.iter().any(|&result| values.scalar(result).is_float()) => 1.0,
             _ => INTEGER,
         };
-        let Some(Candidate { variance, layout }) = within else { return alone };
+        let Some(Candidate { variance, rows, layout }) = within else { return alone };
         let (copies, lanes) = (layout.copies as f64, layout.block() as f64);
         let is_uniform = stmt.args.iter().all(|&arg| variance.is_uniform(arg) && !variance.is_private(arg));
         match stmt.op {
             _ if is_uniform => alone,
+            Op::Load(_) | Op::Store(_) if let Some(role) = rows.role(stmt) => match role {
+                Role::Sweeps => copies + lanes * TRANSPOSED,
+                Role::Leads(_) => lanes * TILE,
+                Role::Follows => 0.0,
+            },
             Op::Load(_) | Op::Store(_) => match (variance.class(stmt.args[1]), variance.is_private(stmt.args[0])) {
                 (Class::Uniform, _) | (Class::Linear(Some(1)), false) => copies,
                 _ => lanes * if stmt.results.is_empty() { SCATTER } else { GATHER },

@@ -86,7 +86,7 @@ impl Plan {
         let Op::For(each) = &stmt.op else { return None };
         let body = &stmt.blocks[0];
         let must_keep_order = |inner: &Stmt| match inner.op {
-            Op::Store(_) => !each.independent,
+            Op::Store(_) | Op::StoreTile(_) => !each.independent,
             Op::Foreign(function) => !matches!(function, Foreign::Libm(_)),
             _ => matches!(inner.op, Op::Call(_) | Op::CallC(_)),
         };

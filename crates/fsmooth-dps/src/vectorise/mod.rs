@@ -9,6 +9,7 @@
 
 mod cost;
 mod jam;
+mod rows;
 mod variance;
 mod widen;
 
@@ -18,6 +19,7 @@ use fsmooth_opt::{Keep, Rewrite, Rewriter, remove_dead_code};
 use rustc_hash::FxHashMap;
 
 use self::cost::{Model, Trips};
+use self::rows::Rows;
 use self::variance::Variance;
 
 /// Says whether the function now holds vector code.
@@ -27,7 +29,9 @@ pub fn vectorise(function: &mut Function, level: CpuLevel, effects: &Effects, re
         if matches!(&stmt.op, Op::For(each) if each.independent) {
             match Variance::new(function, &definitions, stmt) {
                 Ok(variance) => {
-                    drop(candidates.insert(stmt.blocks[0].params[0], Candidate::new(stmt, variance, level)))
+                    let rows = level.is_wide().then(|| Rows::new(&function.values, &definitions, &variance, stmt));
+                    let candidate = Candidate::new(stmt, variance, rows.unwrap_or_default(), level);
+                    candidates.insert(stmt.blocks[0].params[0], candidate);
                 }
                 Err(reason) => remarks.push(Remark { origin: stmt.origin, kind: RemarkKind::NotVectorised(reason) }),
             }
@@ -65,6 +69,7 @@ type Candidates = FxHashMap<Value, Candidate>;
 
 struct Candidate {
     variance: Variance,
+    rows: Rows,
     layout: Layout,
 }
 
@@ -75,6 +80,8 @@ struct Layout {
     /// How many vectors are worked on side by side, to hide latency.
     copies: usize,
     tail: Tail,
+    /// Whether rows can be transposed in registers.
+    has_tiles: bool,
 }
 
 /// What is done about the iterations that do not fill a block.
@@ -99,7 +106,7 @@ impl Layout {
 }
 
 impl Candidate {
-    fn new(stmt: &Stmt, variance: Variance, level: CpuLevel) -> Candidate {
+    fn new(stmt: &Stmt, variance: Variance, rows: Rows, level: CpuLevel) -> Candidate {
         let lanes = (level.vector_bits() / variance.widest_bits) as u8;
         let is_nest = stmt.blocks[0].any(&mut Stmt::is_loop);
         // A long straight body has independent work of its own.
@@ -116,7 +123,7 @@ impl Candidate {
             (true, false) => Tail::Vectors,
             (false, _) => Tail::Scalar,
         };
-        Candidate { variance, layout: Layout { lanes, copies, tail } }
+        Candidate { variance, rows, layout: Layout { lanes, copies, tail, has_tiles: level.is_wide() } }
     }
 }
 
@@ -200,13 +207,6 @@ impl<'f> Planner<'f, '_> {
         let layout = if self.is_fallback { Layout { copies: 1, ..candidate.layout } } else { candidate.layout };
         self.changed = true;
         self.remarks.push(Remark { origin: stmt.origin, kind: RemarkKind::Vectorised { lanes: layout.lanes } });
-        widen::widen(
-            &mut self.rewriter,
-            self.definitions,
-            &candidate.variance,
-            layout,
-            self.lane_numbers[&layout.lanes],
-            stmt,
-        )
+        widen::widen(&mut self.rewriter, self.definitions, candidate, layout, self.lane_numbers[&layout.lanes], stmt)
     }
 }

@@ -30,9 +30,32 @@ impl Selector<'_> {
         }
     }
 
-    pub(super) fn extract(&mut self, x: Value, lane: u8) -> Reg {
-        let (ty, x) = (self.ty(x).scalar(), self.reg(x));
-        let offset = u32::from(lane) * ty.bytes();
+    pub(super) fn interleave(&mut self, bytes: u32, upper: bool, x: Value, y: Value) -> Reg {
+        let (ty, half) = (self.ty(x), usize::from(upper));
+        let sources = [self.read(x), self.read(y)];
+        match bytes {
+            4 => self.produce([Vunpcklps, Vunpckhps][half], ty, sources),
+            8 => self.produce([Vunpcklpd, Vunpckhpd][half], ty, sources),
+            _ if !self.has_avx512 => {
+                self.produce(Vperm2f128, ty, sources.into_iter().chain([Arg::Immediate([0x20, 0x31][half])]))
+            }
+            _ => {
+                let lanes = u64::from(ty.lanes);
+                let source = |lane: u64| lane / 4 * 4 + lane % 2 + 2 * u64::from(upper) + lane / 2 % 2 * lanes;
+                let order = self.table((0..lanes).map(source).flat_map(u64::to_le_bytes).collect(), ty);
+                self.update(Vpermi2pd, order, sources)
+            }
+        }
+    }
+
+    pub(super) fn extract(&mut self, x: Value, lane: u8, ty: Type) -> Reg {
+        let (x, offset) = (self.reg(x), u32::from(lane) * ty.lane.bytes());
+        match (ty.bytes(), offset) {
+            (16 | 32, 0) => return x.sized(ty.bytes()),
+            (16, _) => return self.quarter(x, offset / 16),
+            (32, _) => return self.produce(Vextractf64x4, ty, [x.read(), Arg::Immediate(1)]),
+            _ => {}
+        }
         let (part, offset) = (self.quarter(x, offset / 16), offset % 16);
         match (offset, is_general(ty)) {
             (0, false) => part.sized(ty.bytes()),
@@ -58,16 +81,20 @@ impl Selector<'_> {
     }
 
     pub(super) fn pack(&mut self, lanes: &[Value]) -> Reg {
-        let ty = Type { lanes: lanes.len() as u8, ..self.ty(lanes[0]) };
+        let part = self.ty(lanes[0]);
+        let ty = Type { lanes: part.lanes * lanes.len() as u8, ..part };
         if ty.bytes() > 16 {
             let (lower, upper) = lanes.split_at(lanes.len() / 2);
-            let (lower, upper) = (self.pack(lower), self.pack(upper));
-            let mnemonic = match upper.bytes {
-                16 if self.has_avx512 => Vinsertf32x4,
-                16 => Vinsertf128,
+            let (lower, upper) = match (lower, upper) {
+                (&[lower], &[upper]) => (self.reg(lower), self.source(upper)),
+                _ => (self.pack(lower), self.pack(upper).read()),
+            };
+            let mnemonic = match ty.bytes() {
+                32 if self.has_avx512 => Vinsertf32x4,
+                32 => Vinsertf128,
                 _ => Vinsertf64x4,
             };
-            return self.produce(mnemonic, ty, [lower.sized(ty.bytes()).read(), upper.read(), Arg::Immediate(1)]);
+            return self.produce(mnemonic, ty, [lower.sized(ty.bytes()).read(), upper, Arg::Immediate(1)]);
         }
         let mut vector = if ty.lane.is_float() {
             self.reg(lanes[0])

@@ -3,6 +3,8 @@
 //! Constants are read from a pool at every use. That costs a load, of which there are usually some to spare, and
 //! leaves all the registers to the computation.
 
+use std::sync::Arc;
+
 use cranelift_codegen::binemit::Reloc;
 use fsmooth_ir::BinaryOp;
 use iced_x86::Mnemonic;
@@ -130,6 +132,12 @@ impl<'a> Selector<'a> {
                 self.produce(load, ty, [Arg::Memory(pooled(lane, bits, lane.bytes()))])
             }
         }
+    }
+
+    /// A constant vector whose lanes differ.
+    pub(super) fn table(&mut self, bytes: Arc<[u8]>, ty: Type) -> Reg {
+        let location = Memory::at(Base::Symbol(Symbol::Data(bytes), Reloc::X86PCRel4), ty.bytes());
+        self.produce(Mnemonic::Vmovups, ty, [Arg::Memory(location)])
     }
 
     fn symbol(&mut self, symbol: Symbol) -> Reg {

@@ -71,7 +71,7 @@ impl<'f> Widener<'_, 'f> {
     pub(super) fn repeat(&mut self, stmt: &'f Stmt) {
         let inits = self.values_for(stmt.state(), stmt.inits());
         let results = match stmt.op {
-            Op::For(_) if self.variance.is_uniform(stmt.args[0]) => self.common_index_loop(stmt, &inits),
+            Op::For(_) if self.variance.is_uniform(stmt.args[0]) => self.loop_in_strips(stmt, &inits),
             Op::For(_) => {
                 let [first, last] = [0, 1].map(|end| self.parts(stmt.args[end]));
                 let runs = self.each_part(&Op::Compare(CompareOp::Le), &[&first, &last]);
@@ -96,10 +96,14 @@ impl<'f> Widener<'_, 'f> {
         self.bind_all(&stmt.results, results);
     }
 
-    /// A `For` whose lanes start together. It runs until the last of them ends.
-    fn common_index_loop(&mut self, stmt: &'f Stmt, inits: &[Parts]) -> Vec<Parts> {
+    /// A `For` whose lanes start together, over this range. Lanes whose own range ends sooner are masked.
+    pub(super) fn common_index_loop(
+        &mut self,
+        stmt: &'f Stmt,
+        [first, last]: [Value; 2],
+        inits: &[Parts],
+    ) -> Vec<Parts> {
         let (body, diverges) = (&stmt.blocks[0], self.variance.diverges(stmt));
-        let (first, last) = (self.rewriter.get(stmt.args[0]), self.greatest(stmt.args[1]));
         let (mut open, index) = self.builder().open_for(first, last);
         open.independent = matches!(&stmt.op, Op::For(each) if each.independent);
         self.rewriter.bind(body.params[0], index);

@@ -3,16 +3,18 @@
 //! A temporary holds one array for each lane, interleaved, so that an element at a common index is a plain vector. An
 //! input row that is read repeatedly is copied into that form first.
 
-use fsmooth_ir::{BinaryOp, Op, Scalar, Stmt, Type, Value, Values};
+use fsmooth_ir::{BinaryOp, Op, Scalar, Stmt, TILE_COLUMNS, Type, Value, Values};
 
+use super::super::rows::Role;
 use super::super::variance::Class;
+use super::tiles::Staged;
 use super::{Parts, Widener};
 
 /// The most stack that one vector loop's temporaries take. The rest go to the region.
 const MAX_FRAME_BYTES: u32 = 8192;
 
 /// Where each lane's element lies.
-struct Places {
+pub struct Places {
     base: Value,
     /// For each part, an `I64` offset from the base.
     starts: Values,
@@ -23,17 +25,8 @@ struct Places {
 
 impl Widener<'_, '_> {
     pub(super) fn temporary(&mut self, stmt: &Stmt) {
-        let block = self.layout.block();
         let address = match stmt.op {
-            Op::StackSlot(bytes) if self.frame_bytes + bytes * block as u32 <= MAX_FRAME_BYTES => {
-                self.frame_bytes += bytes * block as u32;
-                self.builder().emit(Op::StackSlot(bytes * block as u32), &[])
-            }
-            Op::StackSlot(bytes) => {
-                let bytes = self.builder().intern(bytes as i32);
-                self.has_allocated = true;
-                self.allocate(Scalar::U8, &[bytes])
-            }
+            Op::StackSlot(bytes) => self.buffer(bytes),
             Op::Alloc(scalar) => {
                 let extents: Values = stmt.args.iter().map(|&extent| self.greatest(extent)).collect();
                 self.allocate(scalar, &extents)
@@ -41,6 +34,18 @@ impl Widener<'_, '_> {
             _ => unreachable!("only these make temporaries"),
         };
         self.rewriter.bind(stmt.results[0], address);
+    }
+
+    /// So many bytes for each lane.
+    pub(super) fn buffer(&mut self, bytes: u32) -> Value {
+        let total = bytes * self.layout.block() as u32;
+        if self.frame_bytes + total <= MAX_FRAME_BYTES {
+            self.frame_bytes += total;
+            return self.builder().emit(Op::StackSlot(total), &[]);
+        }
+        let bytes = self.builder().intern(bytes as i32);
+        self.has_allocated = true;
+        self.allocate(Scalar::U8, &[bytes])
     }
 
     fn allocate(&mut self, scalar: Scalar, extents: &[Value]) -> Value {
@@ -62,39 +67,54 @@ impl Widener<'_, '_> {
         let (mut source, length) = (self.places(stmt.args[0], stmt.args[1]), self.rewriter.get(stmt.args[2]));
         let step = if self.variance.is_private(stmt.args[0]) { self.layout.block() } else { 1 };
         self.has_allocated = true;
-        let (copy, block) = (self.allocate(scalar, &[length]), self.layout.block());
+        if self.layout.has_tiles && step == 1 && scalar.bytes() >= 4 && source.spreads.is_some() {
+            let wide_length = self.builder().convert(Scalar::I64, length);
+            let room = self.builder().binary_with(BinaryOp::Add, wide_length, TILE_COLUMNS as i64 - 1);
+            let copy = self.allocate(scalar, &[room]);
+            self.copy_in(scalar, &source, length, copy);
+            return copy;
+        }
+        let copy = self.allocate(scalar, &[length]);
         let builder = self.builder();
         let (open, column) = builder.open_counted(length);
         let column = builder.convert(Scalar::I64, column);
-        let [from, to] = [step, block].map(|scale| builder.binary_with(BinaryOp::Mul, column, scale));
+        let from = builder.binary_with(BinaryOp::Mul, column, step);
         source.starts.iter_mut().for_each(|start| *start = builder.binary(BinaryOp::Add, *start, from));
-        for (part, start) in self.read(scalar, &source).into_iter().zip(self.part_starts()) {
-            let at = self.builder().binary(BinaryOp::Add, to, start);
-            self.builder().store(copy, at, part);
-        }
+        let (parts, destination) = (self.read(scalar, &source), self.in_buffer(copy, column));
+        self.write(scalar, &destination, &parts);
         self.builder().close_for(open, &[]);
         copy
     }
 
-    pub(super) fn load(&mut self, stmt: &Stmt, scalar: Scalar) {
-        let mut places = self.places(stmt.args[0], stmt.args[1]);
-        // Some lane is active, so an element at a common index exists in every lane's temporary.
-        places.mask.take_if(|_| self.variance.is_uniform(stmt.args[1]));
-        let parts = self.read(scalar, &places);
-        self.parts.insert(stmt.results[0], parts);
-    }
-
-    pub(super) fn store(&mut self, stmt: &Stmt, scalar: Scalar) {
-        let mut places = self.places(stmt.args[0], stmt.args[1]);
-        places.mask.take_if(|_| self.variance.is_uniform(stmt.args[1]) && !self.has_diverged);
-        for (part, value) in self.parts(stmt.args[2]).into_iter().enumerate() {
-            let mut args = self.operands(scalar, &places, part);
-            args.insert(2, value);
-            self.builder().perform(Op::Store(scalar.into()), &args);
+    /// A load or a store.
+    pub(super) fn access(&mut self, stmt: &Stmt, scalar: Scalar) {
+        let is_load = matches!(stmt.op, Op::Load(_));
+        let places = match self.rows.role(stmt) {
+            Some(Role::Leads(tile)) => return self.tile(stmt, scalar, tile),
+            Some(Role::Follows) => return,
+            Some(Role::Sweeps) => {
+                let Staged { origin, index } = self.staged[&std::ptr::from_ref(stmt)];
+                let index = self.rewriter.get(index);
+                let position = self.builder().convert(Scalar::I64, index);
+                self.in_buffer(origin, position)
+            }
+            None => {
+                let mut places = self.places(stmt.args[0], stmt.args[1]);
+                // Some lane is active, so an element at a common index exists in every lane's temporary.
+                places.mask.take_if(|_| self.variance.is_uniform(stmt.args[1]) && (is_load || !self.has_diverged));
+                places
+            }
+        };
+        if is_load {
+            let parts = self.read(scalar, &places);
+            self.parts.insert(stmt.results[0], parts);
+        } else {
+            let parts = self.parts(stmt.args[2]);
+            self.write(scalar, &places, &parts);
         }
     }
 
-    fn read(&mut self, scalar: Scalar, places: &Places) -> Parts {
+    pub(super) fn read(&mut self, scalar: Scalar, places: &Places) -> Parts {
         let loads = (0..self.layout.copies).map(|part| {
             let args = self.operands(scalar, places, part);
             self.rewriter.builder.emit_typed(Op::Load(scalar.into()), &args, Type::Vector(scalar, self.layout.lanes))
@@ -102,8 +122,23 @@ impl Widener<'_, '_> {
         loads.collect()
     }
 
+    pub(super) fn write(&mut self, scalar: Scalar, places: &Places, parts: &Parts) {
+        for (part, &value) in parts.iter().enumerate() {
+            let mut args = self.operands(scalar, places, part);
+            args.insert(2, value);
+            self.builder().perform(Op::Store(scalar.into()), &args);
+        }
+    }
+
+    /// Every lane's element at one `I64` position of an interleaved buffer.
+    pub(super) fn in_buffer(&mut self, buffer: Value, position: Value) -> Places {
+        let first = self.rewriter.builder.binary_with(BinaryOp::Mul, position, self.layout.block());
+        let starts = self.part_starts().into_iter().map(|lane| self.builder().binary(BinaryOp::Add, first, lane));
+        Places { base: buffer, starts: starts.collect(), spreads: None, mask: None }
+    }
+
     /// The base, the index and any mask of one part's access.
-    fn operands(&mut self, scalar: Scalar, places: &Places, part: usize) -> Values {
+    pub(super) fn operands(&mut self, scalar: Scalar, places: &Places, part: usize) -> Values {
         let address = match &places.spreads {
             Some(spreads) => {
                 [self.builder().emit(Op::Offset(scalar), &[places.base, places.starts[part]]), spreads[part]]
@@ -113,7 +148,7 @@ impl Widener<'_, '_> {
         address.into_iter().chain(places.mask.as_ref().map(|mask| mask[part])).collect()
     }
 
-    fn places(&mut self, base: Value, offset: Value) -> Places {
+    pub(super) fn places(&mut self, base: Value, offset: Value) -> Places {
         let (is_private, block) = (self.variance.is_private(base), self.layout.block());
         let (base, mask) = (self.rewriter.get(base), self.mask.clone());
         let numbers = self.rewriter.builder.convert(Scalar::I64, self.lane_numbers);

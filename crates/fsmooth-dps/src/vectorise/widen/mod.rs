@@ -7,6 +7,7 @@
 mod control;
 mod lanewise;
 mod memory;
+mod tiles;
 mod totals;
 
 use fsmooth_ir::{BinaryOp, Block, Builder, CompareOp, Op, Scalar, Stmt, Type, UnaryOp, Value, Values};
@@ -14,14 +15,15 @@ use fsmooth_opt::analysis::Definitions;
 use fsmooth_opt::{Rewrite, Rewriter};
 use rustc_hash::FxHashMap;
 
+use super::rows::Rows;
 use super::variance::{Class, Variance, is_lanewise};
-use super::{Layout, Tail};
+use super::{Candidate, Layout, Tail};
 
 /// Gives whether scalar code must go on, and then the arguments for its loop: the range that is left, and the state.
 pub fn widen<'f>(
     rewriter: &mut Rewriter<'f>,
     definitions: &Definitions<'f>,
-    variance: &Variance,
+    candidate: &Candidate,
     layout: Layout,
     lane_numbers: Value,
     each: &'f Stmt,
@@ -29,11 +31,13 @@ pub fn widen<'f>(
     let mut widener = Widener {
         rewriter,
         definitions,
-        variance,
+        variance: &candidate.variance,
+        rows: &candidate.rows,
         layout,
         lane_numbers,
         parts: FxHashMap::default(),
         progressions: FxHashMap::default(),
+        staged: FxHashMap::default(),
         mask: None,
         has_diverged: false,
         has_allocated: false,
@@ -56,11 +60,13 @@ struct Widener<'a, 'f> {
     rewriter: &'a mut Rewriter<'f>,
     definitions: &'a Definitions<'f>,
     variance: &'a Variance,
+    rows: &'a Rows,
     layout: Layout,
     lane_numbers: Value,
     parts: FxHashMap<Value, Parts>,
     /// For a linear value, that of the first lane and the step. Its parts are usually dead.
     progressions: FxHashMap<Value, [Value; 2]>,
+    staged: FxHashMap<*const Stmt, tiles::Staged>,
     /// The active lanes, unless all are.
     mask: Option<Parts>,
     /// Whether some lanes that are masked now will go on later.
@@ -204,8 +210,7 @@ impl<'f> Widener<'_, 'f> {
             _ if stmt.args.iter().all(|&arg| variance.is_uniform(arg) && !variance.is_private(arg)) => {
                 self.rewriter.copy(stmt)
             }
-            Op::Load(access) => self.load(stmt, access.scalar),
-            Op::Store(access) => self.store(stmt, access.scalar),
+            Op::Load(access) | Op::Store(access) => self.access(stmt, access.scalar),
             Op::Row(scalar) | Op::Offset(scalar) => self.row(stmt, scalar),
             Op::Bound | Op::Check(_) => self.check(stmt),
             _ if is_lanewise(&self.rewriter.source.values, stmt) => self.lanewise(stmt, self.mask.clone()),
