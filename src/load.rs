@@ -56,8 +56,7 @@ impl<'a, 's> Loader<'a, 's> {
                 && let Err(cause) = self.file(&path.with_file_name(relative))
             {
                 let error = Diagnostic::error("load", span, format!("cannot load `{relative}`: {cause}"));
-                self.errors
-                    .push(error.with_help("name a source file, relative to this one, that does not load this one"));
+                self.errors.push(error.with_help("give the path of another source file, relative to this one"));
             }
         }
         self.trees.push((file, tree));

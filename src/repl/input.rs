@@ -4,7 +4,7 @@
 //! ends at once, unless it is an indented block, which may yet go on and so ends at a blank line.
 
 use std::collections::VecDeque;
-use std::io::{self, BufRead, BufReader, IsTerminal, Stdin};
+use std::io::{self, BufRead, BufReader, IsTerminal, Stdin, Write};
 
 use bumpalo::Bump;
 use fsmooth_syntax::{SourceMap, SyntaxErrors};
@@ -73,15 +73,7 @@ impl Inputs {
 impl Device {
     fn read(&mut self, prompt: &str) -> io::Result<Reading> {
         match self {
-            Device::Terminal(editor) => match editor.readline(prompt) {
-                Ok(text) => {
-                    editor.add_history_entry(&text).map_err(io::Error::other)?;
-                    Ok(Reading::Lines(text))
-                }
-                Err(ReadlineError::Interrupted) => Ok(Reading::Interrupted),
-                Err(ReadlineError::Eof) => Ok(Reading::Ended),
-                Err(error) => Err(io::Error::other(error)),
-            },
+            Device::Terminal(editor) => edit_line(editor, prompt),
             Device::Pipe(pipe) => {
                 let mut bytes = Vec::new();
                 while pipe.read_until(b'\n', &mut bytes)? > 0 && !pipe.buffer().is_empty() {}
@@ -89,6 +81,23 @@ impl Device {
                 Ok(if bytes.is_empty() { Reading::Ended } else { Reading::Lines(text.into_owned()) })
             }
         }
+    }
+}
+
+fn edit_line(editor: &mut DefaultEditor, prompt: &str) -> io::Result<Reading> {
+    // The prompt wipes its line. A line's worth of spaces wraps only if a `printf` has left text there.
+    if let Some((width, _)) = editor.dimensions() {
+        let mut stdout = io::stdout();
+        write!(stdout, "{}\r", " ".repeat(width.into())).and_then(|()| stdout.flush())?;
+    }
+    match editor.readline(prompt) {
+        Ok(text) => {
+            editor.add_history_entry(&text).map_err(io::Error::other)?;
+            Ok(Reading::Lines(text))
+        }
+        Err(ReadlineError::Interrupted) => Ok(Reading::Interrupted),
+        Err(ReadlineError::Eof) => Ok(Reading::Ended),
+        Err(error) => Err(io::Error::other(error)),
     }
 }
 
@@ -105,7 +114,8 @@ fn continues(input: &str, line: &str) -> bool {
     let is_operator = first_word.chars().all(|symbol| "|&<>=+-*/%^@.".contains(symbol));
     if indentation(line) > indentation(input)
         || is_operator
-        || first_word.starts_with(['|', ')', ']', '}']) | first_word.starts_with("//")
+        || first_word.starts_with(['|', ')', ']', '}'])
+        || first_word.starts_with("//")
         || ["and", "then", "elif", "else", "with", "in", "done", ";;"].contains(&first_word)
     {
         return true;

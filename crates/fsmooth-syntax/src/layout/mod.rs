@@ -13,6 +13,7 @@
 
 mod brackets;
 mod context;
+mod length;
 
 use std::collections::HashSet;
 
@@ -24,7 +25,7 @@ use context::{Block, Branch, Construct, Context, LoopStage, Stage, is_layout_ope
 /// A level of nesting is a construct and the block inside it.
 const DEEPEST_NESTING: usize = 2_000;
 
-/// Gives `None` if the file is nested too deeply to go on.
+/// Gives `None` if the file is past a limit on the depth of its tree.
 pub fn insert_blocks(tokens: &[Token], source: &str, errors: &mut Errors) -> Option<Vec<Token>> {
     let file = Context { construct: Construct::Block(Block::File), column: tokens[0].column, floor: 0 };
     let mut layout = Layout {
@@ -45,6 +46,7 @@ pub fn insert_blocks(tokens: &[Token], source: &str, errors: &mut Errors) -> Opt
             return None;
         }
     }
+    length::check(&layout.output).map_err(|error| errors.push(error)).ok()?;
     Some(layout.output)
 }
 

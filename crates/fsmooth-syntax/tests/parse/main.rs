@@ -50,6 +50,7 @@ fn unfinished_input_is_told_from_wrong_input() {
 fn deep_nesting_is_refused() {
     let errors = tree(&format!("{}1{}", "(".repeat(100_000), ")".repeat(100_000))).unwrap_err();
     assert_eq!(errors.diagnostics[0].code, "too-deep");
+    assert_eq!(tree(&format!("{}1", "1 + ".repeat(200_000))).unwrap_err().diagnostics[0].code, "too-long");
 }
 
 #[test]
