@@ -5,6 +5,7 @@ use fsmooth_syntax::{Diagnostic, Span};
 use itertools::Itertools;
 
 use super::Inference;
+use super::comprehensions::Yields;
 use super::paths::Reference;
 use crate::builtins::Builtin;
 use crate::class::{Class, DataUse};
@@ -200,11 +201,12 @@ impl Inference<'_> {
         place: Span,
         span: Span,
     ) -> ExpressionId {
+        let is_concatenation = arguments.len() == 1 && self.is_library(Some(function), "Array.concat");
         match arguments.first().and_then(|argument| argument.written()) {
-            Some(ExprKind::Array(pieces))
-                if arguments.len() == 1 && self.is_library(Some(function), "Array.concat") =>
-            {
-                return self.concatenation(pieces, expected, span);
+            Some(ExprKind::Array(pieces)) if is_concatenation => return self.concatenation(pieces, expected, span),
+            Some(ExprKind::Comprehension(body)) if is_concatenation => {
+                let joined = self.comprehension(body, Yields::Pieces, expected, span);
+                return self.coerce(joined, expected);
             }
             Some(ExprKind::Interpolated(_)) if self.is_library(Some(function), "Operators.failwith") => {
                 return self.print(Sink::Failure, false, arguments, expected, span);

@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::Inference;
 use super::application::Argument;
+use super::comprehensions::Yields;
 use super::control::Goal;
 use crate::tree::{ExpressionId, ExpressionKind, Literal, NumberType, Type, TypeId};
 
@@ -50,7 +51,7 @@ impl Inference<'_> {
             ExprKind::Tuple(parts) => self.tuple_expression(parts, expected, span),
             ExprKind::Record { base, fields } => self.record(base, fields, expected, span),
             ExprKind::Array(elements) => self.array_literal(elements, expected, span),
-            ExprKind::Comprehension(body) => self.comprehension(body, expected, span),
+            ExprKind::Comprehension(body) => self.comprehension(body, Yields::Elements, expected, span),
             ExprKind::Index(array, subscripts) => self.subscript(array, subscripts, span),
             ExprKind::Assign(target, value) => self.assignment(target, value, span),
             ExprKind::Assert(condition) => {

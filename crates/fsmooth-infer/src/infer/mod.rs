@@ -7,6 +7,7 @@ mod annotations;
 mod application;
 mod arrays;
 mod bindings;
+mod comprehensions;
 mod control;
 mod declarations;
 mod definitions;
