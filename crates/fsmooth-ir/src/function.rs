@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use cranelift_entity::{PrimaryMap, entity_impl};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use crate::{Constant, CpuLevel, Gather, Kind, Op, Origin, Scalar, Type};
+use crate::{Constant, CpuLevel, Gather, Kind, Op, Order, Origin, Scalar, Type};
 
 /// A parameter, a statement's result, or a constant. Constants are in scope everywhere.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -192,6 +192,16 @@ impl Stmt {
         self.inits().is_empty() && self.gathers().any(|(gather, ..)| gather == Gather::Stack)
     }
 
+    /// The order of a `For`.
+    pub fn order(&self) -> Option<Order> {
+        if let Op::For(each) = &self.op { Some(each.order) } else { None }
+    }
+
+    /// Whether it is a `For` whose iterations may run side by side.
+    pub fn is_independent(&self) -> bool {
+        self.order().is_some_and(Order::is_independent)
+    }
+
     /// A loop's initial state, which lines up with its first results and yields.
     pub fn inits(&self) -> &[Value] {
         match self.op {
@@ -224,6 +234,7 @@ pub struct ValueTable {
     entries: PrimaryMap<Value, (Type, Option<Constant>)>,
     constants: FxHashMap<Constant, Value>,
     names: FxHashMap<Value, Arc<str>>,
+    extents: FxHashSet<Value>,
 }
 
 impl ValueTable {
@@ -268,6 +279,22 @@ impl ValueTable {
     /// The number of elements, if every extent is constant.
     pub fn element_count(&self, shape: &[Value]) -> Option<i64> {
         shape.iter().try_fold(1i64, |count, &extent| count.checked_mul(self.integer(extent)?))
+    }
+
+    /// Whether the value is known to be an extent, and so not negative, wherever it is in scope.
+    pub fn is_extent(&self, value: Value) -> bool {
+        self.extents.contains(&value)
+    }
+
+    /// It stays known after the array has become an address.
+    pub fn mark_extent(&mut self, value: Value) {
+        self.extents.insert(value);
+    }
+
+    /// Marks the extents that are defined along with their arrays, as parameters or results.
+    pub fn mark_extents_among(&mut self, defined: &[Value]) {
+        let extents = defined.iter().flat_map(|&value| self.entries[value].0.shape());
+        self.extents.extend(extents.filter(|extent| defined.contains(extent)));
     }
 
     /// A name to print the value by.

@@ -26,7 +26,7 @@ pub use datum::{Datum, Elements, RunFailure};
 pub use effect::{Effect, Effects};
 pub use foreign::{Foreign, Libm};
 pub use function::{Block, Function, Inlining, Linkage, Stmt, Value, ValueTable, Values};
-pub use op::{Access, BinaryOp, Callee, CompareOp, Failure, Gather, Loop, Op, TILE_COLUMNS, UnaryOp};
+pub use op::{Access, BinaryOp, Callee, CompareOp, Failure, Gather, Loop, Op, Order, TILE_COLUMNS, UnaryOp};
 pub use program::{
     CpuLevel, Export, FuncId, Location, Origin, Parameter, Program, Remark, RemarkKind, SizeFunction, Sizing, Stage,
 };

@@ -179,9 +179,28 @@ pub enum CompareOp {
 pub struct Loop {
     /// Only at the array stage.
     pub gathers: Vec<Gather>,
-    /// At the memory stage: no iteration touches what another writes, and any state only accumulates a reduction or
-    /// keeps a value of the first iteration.
-    pub independent: bool,
+    /// Only at the memory stage is it anything but sequential.
+    pub order: Order,
+}
+
+/// How a `For` goes through its range.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Order {
+    #[default]
+    Sequential,
+    /// No iteration touches what another writes, and any state only accumulates a reduction or keeps a value of the
+    /// first iteration.
+    Independent,
+    /// Independent, and an iteration may even run twice: it has no state, and reads nothing that it writes.
+    Repeatable,
+    /// A vector loop, whose index goes up by so many. Its range is not empty.
+    Blocks(u8),
+}
+
+impl Order {
+    pub fn is_independent(self) -> bool {
+        matches!(self, Order::Independent | Order::Repeatable)
+    }
 }
 
 /// What a loop makes of a value that each iteration yields.

@@ -5,8 +5,8 @@ use std::fmt::{self, Display, Formatter, Write};
 use itertools::Itertools;
 
 use crate::{
-    Access, BinaryOp, Block, Callee, CompareOp, Constant, Foreign, FuncId, Gather, Op, Program, Scalar, Stage, Stmt,
-    Type, Value, ValueTable, abi,
+    Access, BinaryOp, Block, Callee, CompareOp, Constant, Foreign, FuncId, Gather, Op, Order, Program, Scalar, Stage,
+    Stmt, Type, Value, ValueTable, abi,
 };
 
 impl Display for Program {
@@ -98,8 +98,9 @@ impl Printer<'_> {
                     _ => format!(", {}", word(gather)),
                 });
                 let index = self.value(stmt.blocks[0].params[0]);
-                let keyword = if each.independent { "parallel for" } else { "for" };
-                format!("{keyword} {index} in {} .. {}{}{}", arg(0), arg(1), self.state(stmt), gathers.format(""))
+                let keyword = if each.order.is_independent() { "parallel for" } else { "for" };
+                let step = if let Order::Blocks(step) = each.order { format!("{step} .. ") } else { String::new() };
+                format!("{keyword} {index} in {} .. {step}{}{}{}", arg(0), arg(1), self.state(stmt), gathers.format(""))
             }
             Op::While => format!("repeat{}", self.state(stmt)),
             Op::Call(callee) => format!("{}({})", self.program.functions[*callee].name, rest(0)),

@@ -33,6 +33,10 @@ impl<'f> Rewriter<'f> {
         if let Some(name) = self.source.values.name(param) {
             self.builder.set_name(new, name.clone());
         }
+        let (values, params) = (&self.source.values, &self.source.body.params);
+        if values.is_extent(param) || params.iter().any(|&array| values.shape(array).contains(&param)) {
+            self.builder.mark_extent(new);
+        }
         self.bind(param, new);
     }
 
@@ -224,7 +228,7 @@ pub trait Rewrite<'f>: Sized {
     fn open_loop(&mut self, stmt: &'f Stmt, args: &[Value]) -> (OpenLoop, Entry) {
         let Op::For(each) = &stmt.op else { return (self.builder().open_while(), Entry::While) };
         let (mut open, index) = self.builder().open_for(args[0], args[1]);
-        open.independent = each.independent;
+        open.order = each.order;
         self.rewriter().bind(stmt.blocks[0].params[0], index);
         (open, Entry::For { index, first: args[0], last: args[1] })
     }

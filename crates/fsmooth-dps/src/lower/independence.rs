@@ -3,14 +3,24 @@
 //! Purity settles it for a loop without state. A loop that updates arrays in place qualifies if, for each of them, one
 //! axis is always indexed by the same `index + invariant`, so that every iteration keeps to its own elements.
 
-use fsmooth_ir::{BinaryOp, Effect, Gather, Op, Stmt, Value, Values};
+use fsmooth_ir::{BinaryOp, Effect, Gather, Op, Order, Stmt, Value, Values};
 use fsmooth_opt::analysis::Variation;
 use rustc_hash::FxHashMap;
 
 use super::Lowering;
 
 impl Lowering<'_> {
-    pub(super) fn is_independent(&self, stmt: &Stmt) -> bool {
+    pub(super) fn order(&self, stmt: &Stmt) -> Order {
+        match self.is_independent(stmt) {
+            false => Order::Sequential,
+            true if stmt.state().is_empty() && stmt.gathers().all(|(gather, ..)| gather == Gather::Stack) => {
+                Order::Repeatable
+            }
+            true => Order::Independent,
+        }
+    }
+
+    fn is_independent(&self, stmt: &Stmt) -> bool {
         // These run the loop again if the sign of a zero is in doubt, which must not repeat an update.
         let may_rerun =
             stmt.gathers().any(|(gather, ..)| matches!(gather, Gather::Reduce(BinaryOp::Least | BinaryOp::Greatest)));

@@ -1,6 +1,6 @@
 //! Loops: where their state lives from one iteration to the next, and where their rows go.
 
-use fsmooth_ir::{Carried, CompareOp, Constant, Gather, Op, OpenLoop, Scalar, Stmt, Value, Values};
+use fsmooth_ir::{Carried, CompareOp, Constant, Gather, Op, OpenLoop, Order, Scalar, Stmt, Value, Values};
 use fsmooth_opt::Rewrite;
 
 use super::{Array, Destination, Lowering, Provider, View};
@@ -47,7 +47,7 @@ impl<'f> Lowering<'f> {
 
         let range = self.get_all(&stmt.args[..stmt.args.len() - inits.len()]);
         let (mut open, _) = self.open_loop(stmt, &range);
-        open.independent = start.is_none() && self.is_independent(stmt);
+        open.order = if start.is_none() { self.order(stmt) } else { Order::Sequential };
         let mut frame = Frame { stmt, open, state: Vec::new(), rows: Vec::new() };
         self.carry_state(&mut frame, &keeping, &inits);
         for ((gather, row, _), placed) in stmt.gathers().zip(placed) {
@@ -58,9 +58,9 @@ impl<'f> Lowering<'f> {
 
         let iteration = self.mark();
         let destinations = self.loop_destinations(&frame);
-        self.parallel_depth += usize::from(frame.open.independent);
+        self.parallel_depth += usize::from(frame.open.order.is_independent());
         self.block(&stmt.blocks[0], &destinations);
-        self.parallel_depth -= usize::from(frame.open.independent);
+        self.parallel_depth -= usize::from(frame.open.order.is_independent());
         let totals = self.accumulate(&mut frame, &range);
         self.advance_state(&mut frame);
         match start {

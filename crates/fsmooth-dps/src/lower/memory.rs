@@ -1,7 +1,7 @@
 //! Where arrays live, and how they are moved there.
 
 use fsmooth_ir::abi::{self, Status};
-use fsmooth_ir::{BinaryOp, Callee, CompareOp, Constant, Failure, Op, Scalar, Value, Values};
+use fsmooth_ir::{BinaryOp, Callee, CompareOp, Constant, Failure, Op, Order, Scalar, Value, Values};
 use fsmooth_opt::Rewrite;
 
 use super::Lowering;
@@ -145,7 +145,7 @@ impl Lowering<'_> {
         } else if self.parallel_depth > 0 {
             // A loop can be spread over lanes, and a call cannot.
             let (mut open, index) = self.builder().open_counted(source.shape[0]);
-            open.independent = true;
+            open.order = Order::Repeatable;
             let shape = Values::from(&source.shape[1..]);
             let [view, target] = [source.view, target].map(|view| self.row(view, index, &shape));
             self.copy_elements(&Array { scalar, view, shape }, target);

@@ -73,12 +73,15 @@ impl Addressing<'_> {
 
     /// The same for an `I32`, whose parts may be widened one by one only if it did not wrap. An index is in bounds, so
     /// it cannot have wrapped if one of its two parts is not negative: that could only have made it negative.
+    /// Nor can it have by subtracting 1, since the greatest `int` is never in bounds.
     fn collect_narrow(&mut self, value: Value, scale: i64, is_index: bool, terms: &mut Terms) {
         let (builder, facts) = (&*self.builder, &mut *self.facts);
         let never_wraps = facts.never_wraps(builder, value);
         match builder.definition(value) {
             Some((Op::Binary(BinaryOp::Add), &[x, y]))
-                if never_wraps || is_index && [x, y].into_iter().any(|part| facts.is_non_negative(builder, part)) =>
+                if never_wraps
+                    || is_index && builder.integer(y) == Some(-1)
+                    || is_index && [x, y].into_iter().any(|part| facts.is_non_negative(builder, part)) =>
             {
                 [x, y].into_iter().for_each(|part| self.collect_narrow(part, scale, false, terms));
             }

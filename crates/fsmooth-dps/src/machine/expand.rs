@@ -5,7 +5,7 @@ use std::mem::offset_of;
 use cranelift_entity::SecondaryMap;
 use fsmooth_ir::abi::{self, Context, Status};
 use fsmooth_ir::{
-    BinaryOp, Block, Builder, CompareOp, FuncId, Function, Linkage, Op, Program, Scalar, Stmt, Value, Values,
+    BinaryOp, Block, Builder, CompareOp, FuncId, Function, Linkage, Op, Order, Program, Scalar, Stmt, Value, Values,
 };
 use fsmooth_opt::analysis::Facts;
 use fsmooth_opt::{Entry, Rewrite, Rewriter};
@@ -30,6 +30,8 @@ pub fn expand(
     if function.linkage == Linkage::Nest {
         let words = pass.builder().param(Scalar::Ptr);
         let args = pass.emitter().load_words(words, &super::scalars(function, &function.body.params));
+        let extents = function.body.params.iter().zip(&args).filter(|&(&param, _)| function.values.is_extent(param));
+        extents.for_each(|(_, &arg)| pass.builder().mark_extent(arg));
         let results = pass.splice(&function.body, &args);
         pass.emitter().store_words(words, &results);
     } else {
@@ -124,7 +126,9 @@ impl<'f> Expander<'f> {
     /// A `For` becomes a test, and a loop that tests at its bottom.
     fn counted_loop(&mut self, stmt: &'f Stmt, args: &[Value]) -> Values {
         let (first, last, inits) = (args[0], args[1], &args[2..]);
-        if self.facts.is_ordered(&self.rewriter.builder, first, last, 0) {
+        if matches!(stmt.order(), Some(Order::Blocks(_)))
+            || self.facts.is_ordered(&self.rewriter.builder, first, last, 0)
+        {
             return self.entered_loop(stmt, first, last, inits);
         }
         let runs = self.builder().compare(CompareOp::Le, first, last);
@@ -142,7 +146,6 @@ impl<'f> Expander<'f> {
         let builder = &mut self.rewriter.builder;
         let [start, end] = [first, last]
             .map(|index| self.counters.get(&index).copied().unwrap_or_else(|| builder.convert(Scalar::I64, index)));
-        let stop = builder.binary_with(BinaryOp::Add, end, 1);
         let mut open = builder.open_while();
         let counter = builder.carry(&mut open, start);
         let index = builder.convert(Scalar::I32, counter.param);
@@ -152,12 +155,21 @@ impl<'f> Expander<'f> {
             stmt.state().iter().zip(inits).map(|(&param, &init)| self.carry(&mut open, param, init)).collect();
         let nexts = self.splice_within(Entry::For { index, first, last }, &stmt.blocks[0]);
         let builder = self.builder();
-        state.iter().zip(nexts).for_each(|(&carried, next)| builder.set_next(&mut open, carried, next));
         // Not shared with the body's own `index + 1`, so that the increment stays next to its test.
-        let one = builder.intern(1i64);
-        let next = builder.emit_many(Op::Binary(BinaryOp::Add), &[counter.param, one], [Scalar::I64.into()])[0];
-        builder.set_next(&mut open, counter, next);
-        let again = builder.compare(CompareOp::Ne, next, stop);
-        builder.close_while(open, again)[1..].into()
+        let size = if let Some(Order::Blocks(size)) = stmt.order() { i64::from(size) } else { 1 };
+        let step = builder.intern(size);
+        let next = builder.emit_many(Op::Binary(BinaryOp::Add), &[counter.param, step], [Scalar::I64.into()])[0];
+        // State that ends as the position after the loop is the counter itself.
+        let is_position = |slot: usize| builder.split_offset(nexts[slot]) == (counter.param, size);
+        let slots: Vec<_> =
+            (0..state.len()).map(|slot| if is_position(slot) { counter.slot } else { state[slot].slot }).collect();
+        state
+            .iter()
+            .zip(&nexts)
+            .chain([(&counter, &next)])
+            .for_each(|(&carried, &next)| builder.set_next(&mut open, carried, next));
+        let again = builder.compare(CompareOp::Le, next, end);
+        let finals = builder.close_while(open, again);
+        slots.into_iter().map(|slot| finals[slot]).collect()
     }
 }

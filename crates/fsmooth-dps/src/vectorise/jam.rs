@@ -12,7 +12,7 @@
 //! for as long as all of them last. Every sum keeps its order, so no result changes.
 
 use fsmooth_ir::{
-    BinaryOp, Block, CompareOp, CpuLevel, Effect, Foreign, Function, Op, Scalar, Stmt, Value, ValueTable, Values,
+    BinaryOp, Block, CompareOp, CpuLevel, Effect, Foreign, Function, Op, Order, Scalar, Stmt, Value, ValueTable, Values,
 };
 use fsmooth_opt::{Rewrite, Rewriter};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -83,18 +83,14 @@ struct Plan {
 
 impl Plan {
     fn new(values: &ValueTable, stmt: &Stmt, accumulators: usize) -> Option<Plan> {
-        let Op::For(each) = &stmt.op else { return None };
+        stmt.order().filter(|order| !matches!(order, Order::Blocks(_)))?;
         let body = &stmt.blocks[0];
         let must_keep_order = |inner: &Stmt| match inner.op {
-            Op::Store(_) | Op::StoreTile(_) => !each.independent,
+            Op::Store(_) | Op::StoreTile(_) => !stmt.is_independent(),
             Op::Foreign(function) => !matches!(function, Foreign::Libm(_)),
             _ => matches!(inner.op, Op::Call(_) | Op::CallC(_)),
         };
-        if stmt.args[0] == stmt.args[1]
-            || !body.any(&mut Stmt::is_loop)
-            || body.size() > MAX_BODY
-            || body.any(&mut { must_keep_order })
-        {
+        if !body.any(&mut Stmt::is_loop) || body.size() > MAX_BODY || body.any(&mut { must_keep_order }) {
             return None;
         }
         let mut plan = Plan {
@@ -138,11 +134,12 @@ impl Plan {
 
     /// Whether the rows can go through a branch or a loop together.
     fn is_joint(&self, stmt: &Stmt) -> bool {
-        match stmt.op {
+        match &stmt.op {
             Op::If => !self.own.contains(&stmt.args[0]),
-            Op::For(_) => {
+            Op::For(each) => {
                 !self.own.contains(&stmt.args[0])
-                    && (!self.own.contains(&stmt.args[1]) || !stmt.blocks[0].any(&mut Stmt::is_loop))
+                    && (!self.own.contains(&stmt.args[1])
+                        || !matches!(each.order, Order::Blocks(_)) && !stmt.blocks[0].any(&mut Stmt::is_loop))
             }
             _ => false,
         }
@@ -230,6 +227,7 @@ impl<'f> Rows<'_, 'f> {
         let builder = &mut self.rewriter.builder;
         let common = lasts.iter().fold(lasts[0], |least, &last| builder.binary(BinaryOp::Min, least, last));
         let (mut open, index) = builder.open_for(first, common);
+        open.order = stmt.order().unwrap_or_default();
         let carried: Vec<_> = inits.iter().map(|&init| builder.carry(&mut open, init)).collect();
         self.rewriter.bind(stmt.blocks[0].params[0], index);
         self.bind(stmt.state(), &carried.iter().map(|carried| carried.param).collect::<Values>());

@@ -13,7 +13,7 @@ mod rows;
 mod variance;
 mod widen;
 
-use fsmooth_ir::{Block, Builder, CompareOp, CpuLevel, Effects, Function, Op, Remark, RemarkKind, Stmt, Value, Values};
+use fsmooth_ir::{Block, Builder, CompareOp, CpuLevel, Effects, Function, Remark, RemarkKind, Stmt, Value, Values};
 use fsmooth_opt::analysis::Definitions;
 use fsmooth_opt::{Keep, Rewrite, Rewriter, remove_dead_code};
 use rustc_hash::FxHashMap;
@@ -26,7 +26,7 @@ use self::variance::Variance;
 pub fn vectorise(function: &mut Function, level: CpuLevel, effects: &Effects, remarks: &mut Vec<Remark>) -> bool {
     let (definitions, mut candidates) = (Definitions::new(function), Candidates::default());
     function.body.walk(&mut |stmt| {
-        if matches!(&stmt.op, Op::For(each) if each.independent) {
+        if stmt.is_independent() {
             match Variance::new(function, &definitions, stmt) {
                 Ok(variance) => {
                     let rows = level.is_wide().then(|| Rows::new(&function.values, &definitions, &variance, stmt));

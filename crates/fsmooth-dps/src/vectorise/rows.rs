@@ -70,7 +70,7 @@ impl Search<'_> {
     /// Loads move to before the loop and stores to after it, so neither may pass what touches the same memory.
     fn sweeps(&mut self, each: &Stmt) {
         let (body, index) = (&each.blocks[0], each.blocks[0].params[0]);
-        let is_independent = matches!(&each.op, Op::For(each) if each.independent);
+        let is_independent = each.is_independent();
         let passes = |stmts: &[Stmt], obstacle: &dyn Fn(&Stmt) -> bool| {
             !stmts.iter().any(|stmt| stmt.any(&mut |inner| obstacle(inner)))
         };

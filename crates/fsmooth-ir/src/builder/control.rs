@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::{BinaryOp, Block, Builder, Gather, Loop, Op, Type, Value, Values};
+use crate::{BinaryOp, Block, Builder, Gather, Loop, Op, Order, Type, Value, Values};
 
 /// A loop whose body is being built.
 pub struct OpenLoop {
@@ -13,8 +13,7 @@ pub struct OpenLoop {
     params: Values,
     nexts: Values,
     slots: FxHashMap<Value, usize>,
-    /// See [`Loop::independent`].
-    pub independent: bool,
+    pub order: Order,
 }
 
 /// A piece of a loop's state.
@@ -111,7 +110,7 @@ impl Builder {
             params: Values::new(),
             nexts: Values::new(),
             slots: FxHashMap::default(),
-            independent: false,
+            order: Order::Sequential,
         }
     }
 
@@ -157,7 +156,7 @@ impl Builder {
         let state = self.final_state(&open);
         let mut outputs = Outputs { body, gathers: Vec::new(), results: state.clone() };
         let gathered = gathered.iter().map(|gathered| outputs.add(self, gathered)).collect();
-        let op = Op::For(Loop { gathers: outputs.gathers, independent: open.independent });
+        let op = Op::For(Loop { gathers: outputs.gathers, order: open.order });
         let args = [first, last].iter().chain(&open.inits).copied().collect();
         self.push(op, args, vec![outputs.body], outputs.results);
         LoopResults { state, gathered }

@@ -11,7 +11,7 @@
 //! The middle is taken to lie above a constant limit and below any other. A wrong guess costs speed only, since the
 //! borders keep every test. It runs at the memory stage, where loops fill arrays in any pieces.
 
-use fsmooth_ir::{BinaryOp, CompareOp, Function, Op, Scalar, Stmt, UnaryOp, Value, Values};
+use fsmooth_ir::{BinaryOp, CompareOp, Function, Op, Order, Scalar, Stmt, UnaryOp, Value, Values};
 use rustc_hash::FxHashMap;
 
 use super::constraint::{Constraint, range_meeting};
@@ -71,11 +71,7 @@ impl<'f> Split<'f> {
     /// What must hold in the middle, for each comparison that steers a branch, and its outcome there.
     fn borders(&self, stmt: &Stmt) -> Vec<(Constraint, bool)> {
         let mut found = Vec::new();
-        if let Op::For(each) = &stmt.op
-            && each.independent
-            && stmt.blocks[0].size() <= MAX_BODY
-            && !stmt.blocks[0].any(&mut Stmt::is_loop)
-        {
+        if stmt.is_independent() && stmt.blocks[0].size() <= MAX_BODY && !stmt.blocks[0].any(&mut Stmt::is_loop) {
             let body = &stmt.blocks[0];
             body.walk(&mut |inner| {
                 if inner.op == Op::If {
@@ -111,7 +107,9 @@ impl<'f> Split<'f> {
         let args: Values = ends.into_iter().chain(state).collect();
         self.resume_if(runs, &args, |this| {
             let (mut open, entry) = this.open_loop(stmt, &args);
-            open.independent = may_vectorise;
+            if !may_vectorise {
+                open.order = Order::Sequential;
+            }
             this.fill_loop(stmt, open, entry, &args)
         })
     }

@@ -156,7 +156,7 @@ impl Tabulator<'_, '_> {
         }
         let yields = entries.iter().map(|entry| names[entry]).collect();
         Some(Stmt {
-            op: Op::For(Loop { gathers: vec![Gather::Stack; tables.len()], independent: false }),
+            op: Op::For(Loop { gathers: vec![Gather::Stack; tables.len()], ..Loop::default() }),
             results: tables,
             args: [self.values.intern(0), last][..].into(),
             blocks: vec![Block { params: Values::from_elem(own_index, 1), stmts, yields }],

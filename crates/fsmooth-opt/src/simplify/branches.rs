@@ -38,10 +38,14 @@ impl<'f> Simplifier<'f> {
         }
         let merged = self.builder().branch(condition, then, otherwise);
         let results = self.reassemble(&merged, &shapes);
-        let builder = &self.rewriter.builder;
+        let builder = &mut self.rewriter.builder;
         // Only what the branch defines is known to be an extent on every path.
-        let defined = results.iter().zip(&pairs).filter(|&(&result, &(x, _))| result != x).map(|(&result, _)| result);
-        self.facts.declare_extents(builder, &defined.collect::<Values>());
+        let is_new = |&(&result, &(x, y)): &(&Value, &(Value, Value))| {
+            result != x && result != y && builder.definition(result).is_none()
+        };
+        let defined: Values = results.iter().zip(&pairs).filter(is_new).map(|(&result, _)| result).collect();
+        builder.mark_extents_among(&defined);
+        let builder = &*builder;
         for (&result, &(x, y)) in
             results.iter().zip(&pairs).filter(|&(&result, _)| *builder.ty(result) == Scalar::Bool.into())
         {

@@ -117,7 +117,7 @@ impl<'f> Simplifier<'f> {
             });
         }
         let params: Values = pieces.iter().filter_map(Piece::whole).map(|carried| carried.param).collect();
-        self.facts.declare_extents(&self.rewriter.builder, &params);
+        self.builder().mark_extents_among(&params);
         let yields = self.splice_within(entry, &stmt.blocks[0]);
         // Backwards, so that an extent's own yield has the last word over its array's type.
         for (piece, &next) in pieces.iter().zip(&yields).rev() {
@@ -132,7 +132,7 @@ impl<'f> Simplifier<'f> {
             }
         }
         let (state, gathered) = self.close_loop(stmt, open, &yields[pieces.len()..]);
-        self.facts.declare_extents(&self.rewriter.builder, &state);
+        self.builder().mark_extents_among(&state);
         let finals = pieces.iter().map(|piece| match piece {
             Piece::Fixed(init) => *init,
             Piece::Whole(carried) => state[carried.slot],

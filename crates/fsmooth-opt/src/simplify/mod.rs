@@ -22,8 +22,7 @@ pub enum Phase {
 /// Says whether it changed the function's structure, after which another walk may find more.
 pub fn simplify(function: &mut Function, effects: &Effects, phase: Phase) -> bool {
     let rewriter = Rewriter::new(function);
-    let mut facts = Facts::default();
-    facts.declare_extents(&rewriter.builder, rewriter.builder.params());
+    let facts = Facts::default();
     let unchanging = Unchanging::new(function);
     let mut simplifier = Simplifier { rewriter, effects, facts, unchanging, phase, restructured: false };
     let yields = simplifier.body();
@@ -72,7 +71,7 @@ impl<'f> Rewrite<'f> for Simplifier<'f> {
         }
         if matches!(stmt.op, Op::Call(_)) {
             let results: Values = stmt.results.iter().map(|&result| self.rewriter.get(result)).collect();
-            self.facts.declare_extents(&self.rewriter.builder, &results);
+            self.builder().mark_extents_among(&results);
         }
     }
 

@@ -105,7 +105,7 @@ impl<'f> Widener<'_, 'f> {
     ) -> Vec<Parts> {
         let (body, diverges) = (&stmt.blocks[0], self.variance.diverges(stmt));
         let (mut open, index) = self.builder().open_for(first, last);
-        open.independent = matches!(&stmt.op, Op::For(each) if each.independent);
+        open.order = stmt.order().unwrap_or_default();
         self.rewriter.bind(body.params[0], index);
         let state = self.carry(&mut open, stmt.state(), inits);
         let mut run = |this: &mut Self| {
@@ -201,6 +201,9 @@ impl<'f> Widener<'_, 'f> {
         skipped: &[Parts],
         emit: impl FnOnce(&mut Self) -> Vec<Parts>,
     ) -> Vec<Parts> {
+        if let Some(decided) = self.builder().integer(condition) {
+            return if decided == 0 { skipped.to_vec() } else { emit(self) };
+        }
         self.builder().open();
         let yields = emit(self);
         let taken = self.builder().close(&flatten(&yields));

@@ -10,7 +10,7 @@ mod memory;
 mod tiles;
 mod totals;
 
-use fsmooth_ir::{BinaryOp, Block, Builder, CompareOp, Op, Scalar, Stmt, Type, UnaryOp, Value, Values};
+use fsmooth_ir::{BinaryOp, Block, Builder, CompareOp, Op, Order, Scalar, Stmt, Type, UnaryOp, Value, Values};
 use fsmooth_opt::analysis::Definitions;
 use fsmooth_opt::{Rewrite, Rewriter};
 use rustc_hash::FxHashMap;
@@ -78,33 +78,29 @@ struct Widener<'a, 'f> {
 
 impl<'f> Widener<'_, 'f> {
     fn whole_loop(&mut self, each: &'f Stmt) -> Values {
-        let [first, last] = [0, 1].map(|end| self.rewriter.get(each.args[end]));
-        let builder = self.builder();
-        let [start, end] = [first, last].map(|index| builder.convert(Scalar::I64, index));
-        let span = builder.binary(BinaryOp::Sub, end, start);
-        let count = builder.binary_with(BinaryOp::Add, span, 1);
-        let count = builder.binary_with(BinaryOp::Max, count, 0);
-        let mut totals = self.start_totals(each);
+        let fresh = self.rewriter.get_all(&each.args);
+        // In 64 bits, since the position after the last iteration need not fit in 32.
+        let [start, end] = [fresh[0], fresh[1]].map(|index| self.builder().convert(Scalar::I64, index));
+        let (mut next, mut totals) = (start, self.start_totals(each));
         let mut lanes = vec![Parts::new(); totals.len()];
-        let (mut next, mut left) = (first, count);
         if self.layout.tail != Tail::Masked {
-            self.whole_blocks(each, &mut next, &mut left, &mut totals);
+            next = self.whole_blocks(each, next, end, &mut totals);
         }
         if self.layout.tail == Tail::Vectors && self.layout.copies > 1 {
             lanes.clone_from(&totals);
             self.narrow_totals(&mut totals);
-            self.whole_blocks(each, &mut next, &mut left, &mut totals);
+            next = self.whole_blocks(each, next, end, &mut totals);
         }
+        let mut has_rest = self.builder().compare(CompareOp::Le, next, end);
         if self.layout.tail != Tail::Scalar {
-            totals = self.masked_blocks(each, next, left, &totals);
-            left = self.builder().intern(0i64);
+            totals = self
+                .if_else(has_rest, each.state(), &totals, |this| this.masked_blocks(each, [start, next, end], &totals));
+            has_rest = self.builder().intern(false);
         }
         lanes.iter_mut().zip(&totals).for_each(|(lanes, total)| lanes.extend_from_slice(total));
         let (state, must_restart) = self.finish_totals(each, &totals, &lanes);
-        let fresh = self.rewriter.get_all(&each.args);
+        let resumed = [self.builder().convert(Scalar::I32, next), fresh[1]].into_iter().chain(state);
         let builder = self.builder();
-        let has_rest = builder.compare_with(CompareOp::Ne, left, 0);
-        let resumed = [next, last].into_iter().chain(state);
         let mut rest: Values = fresh
             .into_iter()
             .zip(resumed)
@@ -114,72 +110,74 @@ impl<'f> Widener<'_, 'f> {
         rest
     }
 
-    /// Runs the blocks that the iterations which are left can fill, and moves past them.
-    fn whole_blocks(&mut self, each: &'f Stmt, next: &mut Value, left: &mut Value, totals: &mut Vec<Parts>) {
+    /// Runs the blocks that the iterations from `next` to `end` can fill, and gives the position after them.
+    fn whole_blocks(&mut self, each: &'f Stmt, next: Value, end: Value, totals: &mut [Parts]) -> Value {
         let size = self.layout.block();
-        let filled = self.builder().binary_with(BinaryOp::Sub, *left, size);
-        let last = self.builder().binary_with(BinaryOp::Shr, filled, size.ilog2().into());
-        *totals = self.blocks(each, *next, last, None, totals);
         let builder = self.builder();
-        let done = builder.binary_with(BinaryOp::And, *left, -size);
-        let done = builder.convert(Scalar::I32, done);
-        (*next, *left) =
-            (builder.binary(BinaryOp::Add, *next, done), builder.binary_with(BinaryOp::And, *left, size - 1));
-    }
-
-    /// Runs all the iterations that are left. After whole blocks, that is one block at most.
-    fn masked_blocks(&mut self, each: &'f Stmt, next: Value, left: Value, totals: &[Parts]) -> Vec<Parts> {
-        let (size, tail) = (self.layout.block(), self.layout.tail);
-        let builder = self.builder();
-        let last_offset = builder.binary_with(BinaryOp::Sub, left, 1);
-        let last_block = if tail == Tail::Masked {
-            builder.binary_with(BinaryOp::Shr, last_offset, size.ilog2().into())
-        } else {
-            builder.intern(0)
-        };
-        let has_any = builder.compare_with(CompareOp::Ne, left, 0);
-        if builder.integer(has_any) == Some(0) {
-            return totals.to_vec();
+        let last = builder.binary_with(BinaryOp::Sub, end, size - 1);
+        let fills_one = builder.compare(CompareOp::Le, next, last);
+        if builder.integer(fills_one) == Some(0) {
+            return next;
         }
-        self.if_else(has_any, each.state(), totals, |this| {
-            this.blocks(each, next, last_block, Some(last_offset), totals)
-        })
+        let skipped = totals.iter().flatten().copied().chain([next]).collect();
+        builder.open();
+        let (state, after) = self.blocks(each, [next, last], None, totals);
+        let ran = self.builder().close(&state.iter().flatten().copied().chain([after]).collect::<Values>());
+        let mut results =
+            self.builder().branch(fills_one, ran, Block { yields: skipped, ..Block::default() }).into_iter();
+        totals.iter_mut().flatten().zip(results.by_ref()).for_each(|(part, result)| *part = result);
+        results.next().expect("the position comes last")
     }
 
-    /// A loop over blocks, from 0 to `last`. If there is a `last_offset`, the iterations after it are masked.
+    /// Runs the iterations from `next` to `end`, of which there are some. After whole blocks, that takes one more.
+    fn masked_blocks(&mut self, each: &'f Stmt, [start, mut next, end]: [Value; 3], totals: &[Parts]) -> Vec<Parts> {
+        if self.layout.tail == Tail::Masked {
+            return self.blocks(each, [next, end], Some(end), totals).0;
+        }
+        // A vector that ends where the array does is faster than one that reaches past it.
+        if each.order() == Some(Order::Repeatable) {
+            let flush = self.rewriter.builder.binary_with(BinaryOp::Sub, end, self.layout.block() - 1);
+            next = self.builder().binary(BinaryOp::Max, flush, start);
+        }
+        self.blocks(each, [next, next], Some(end), totals).0
+    }
+
+    /// A loop over the blocks that start in a range of positions. Any iterations after `end` are masked.
+    /// Gives the totals, and the position after the last block.
     fn blocks(
         &mut self,
         each: &'f Stmt,
-        first: Value,
-        last: Value,
-        last_offset: Option<Value>,
+        range: [Value; 2],
+        end: Option<Value>,
         totals: &[Parts],
-    ) -> Vec<Parts> {
-        let (body, size) = (&each.blocks[0], self.layout.block());
-        let builder = self.builder();
-        let (zero, last) = (builder.intern(0), builder.convert(Scalar::I32, last));
-        let (mut open, number) = builder.open_for(zero, last);
-        let number = if last == zero { zero } else { number };
-        let skipped = builder.binary_with(BinaryOp::Mul, number, size);
-        let (start, one) = (builder.binary(BinaryOp::Add, skipped, first), builder.intern(1));
+    ) -> (Vec<Parts>, Value) {
+        let (body, [first, last]) =
+            (&each.blocks[0], range.map(|position| self.builder().convert(Scalar::I32, position)));
+        let (mut open, index) = self.builder().open_for(first, last);
+        open.order = Order::Blocks(self.layout.block() as u8);
+        let (start, one) = (if first == last { first } else { index }, self.builder().intern(1));
 
         let (offsets, starts) = (self.lane_offsets(), self.splat(start));
         let indices = self.binary(BinaryOp::Add, &starts, &offsets);
         self.parts.insert(body.params[0], indices);
         self.progressions.insert(body.params[0], [start, one]);
-        self.mask = last_offset.map(|last_offset| {
-            let last_offset = self.builder().convert(Scalar::I32, last_offset);
+        self.mask = end.map(|end| {
+            let end = self.builder().convert(Scalar::I32, end);
             // Unsigned, since a loop may have more iterations than an `int` can count.
-            let left = self.builder().binary(BinaryOp::Sub, last_offset, skipped);
+            let left = self.builder().binary(BinaryOp::Sub, end, start);
             let limits = self.splat(left);
             let [offsets, limits] = [offsets, limits].map(|parts| self.each_part(&Op::Convert(Scalar::U32), &[&parts]));
             self.each_part(&Op::Compare(CompareOp::Le), &[&offsets, &limits])
         });
         let state = self.carry(&mut open, each.state(), totals);
         self.iteration(body);
-        self.advance(&mut open, &state, &body.yields, last_offset.is_some());
-        let finals = self.builder().close_for(open, &[]).state;
-        control::finals(&state, &finals)
+        self.advance(&mut open, &state, &body.yields, end.is_some());
+        let (size, builder) = (self.layout.block(), &mut self.rewriter.builder);
+        let (position, here) = (builder.carry(&mut open, range[0]), builder.convert(Scalar::I64, start));
+        let after = builder.binary_with(BinaryOp::Add, here, size);
+        builder.set_next(&mut open, position, after);
+        let finals = builder.close_for(open, &[]).state;
+        (control::finals(&state, &finals), finals[position.slot])
     }
 
     /// The body of a loop, which releases whatever widening has made it allocate.

@@ -78,6 +78,9 @@ impl Intervals {
         if let Some(constant) = builder.constant(value) {
             return Some(Interval { low: constant.to_integer(), high: constant.to_integer() });
         }
+        if builder.is_extent(value) {
+            return Some(Interval { low: 0, high: i32::MAX.into() });
+        }
         let (op, args) = builder.definition(value)?;
         Some(match (op, args) {
             (Op::Convert(_), &[x]) if !builder.scalar(x).is_float() => self.of(builder, x),

@@ -67,15 +67,6 @@ impl Facts {
         }
     }
 
-    /// Notes that the extents which are defined along with these arrays are never negative.
-    pub fn declare_extents(&mut self, builder: &Builder, defined: &[Value]) {
-        for &extent in defined.iter().flat_map(|&value| builder.shape(value)) {
-            if builder.definition(extent).is_none() && builder.constant(extent).is_none() && defined.contains(&extent) {
-                self.intervals.declare(extent, Interval { low: 0, high: i32::MAX.into() });
-            }
-        }
-    }
-
     /// Notes that whenever `value` is `truth`, each of the conditions has the given truth value.
     pub fn declare_implication(&mut self, value: Value, truth: bool, conditions: [(Value, bool); 2]) {
         self.implications.insert(value, (truth, conditions));
