@@ -79,6 +79,9 @@ fn in_context(before: &[Token], kind: Kind) -> Option<Refusal> {
     let is_head = definition.is_some_and(|tokens| tokens.iter().all(|token| token.kind != Equals));
     Some(match kind {
         OpenBracket => LISTS,
+        ConcatOperator | TypeVariable if matches!(previous, Some(OpenIndex | OpenResultIndex | DotDot)) => {
+            ("indices from the end", "write `a[a.Length - 1]`, or use `Array.last`")
+        }
         OpenParen | OpenCall if is_in(Type) && is_head => CLASSES,
         Let | Do | Member | Static if is_in(Type) && !is_head => CLASSES,
         With if is_in(Type) && is_head => {
@@ -88,9 +91,10 @@ fn in_context(before: &[Token], kind: Kind) -> Option<Refusal> {
         Equals if is_in(Type) && !is_head && since(&[OpenBrace]) < since(&[Type]) => {
             ("enumerations", "leave the numbers out to make a union, or use `[<Literal>]` constants")
         }
-        When if is_head => {
-            ("type constraints", "leave it out: constraints are inferred, and `inline` makes arithmetic generic")
-        }
+        When | OpenParen if is_head && (kind == When || since(&[When]) > since(&[Type, Let, Member])) => (
+            "type constraints of this kind",
+            "leave it out: constraints are inferred, and `inline` makes arithmetic generic",
+        ),
         Bar if matches!(previous, Some(OpenParen | OpenCall)) => {
             ("active patterns", "write a function that returns a union or an `option`, and match on its result")
         }
