@@ -2,7 +2,10 @@
 
 macro_rules! files {
     ($($name:ident)*) => {
-        [$((concat!("library/", stringify!($name), ".fs"), include_str!(concat!("../library/", stringify!($name), ".fs")))),*]
+        [$((
+            concat!("library/", stringify!($name), ".fs"),
+            include_str!(concat!("../library/", stringify!($name), ".fs")),
+        )),*]
     };
 }
 

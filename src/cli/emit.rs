@@ -54,6 +54,10 @@ fn write_object(session: &Session, options: &Compile, program: &Program) -> Resu
     let source = options.files.last().and_then(|path| path.file_name()).unwrap_or_default();
     let object = options.output.clone().unwrap_or_else(|| Path::new(source).with_extension("o"));
     let header = object.with_extension("h");
+    let code = fsmooth_codegen::object(program)?;
+    if output::is_device(&object) {
+        return output::replace(session, &[(&object, &code)]);
+    }
     if header == object {
         let cause = io::Error::other("the header goes there; give `-o` the path of the object");
         return Err(Error::File { action: "write", path: object, cause });
@@ -61,5 +65,5 @@ fn write_object(session: &Session, options: &Compile, program: &Program) -> Resu
     let module = Path::new(source).file_stem().unwrap_or_default().to_string_lossy();
     let module = format!("{}{module}", options.prefix.as_deref().unwrap_or_default());
     let declarations = fsmooth_codegen::header(program, &module);
-    output::replace(session, &[(&object, &fsmooth_codegen::object(program)?), (&header, declarations.as_bytes())])
+    output::replace(session, &[(&object, &code), (&header, declarations.as_bytes())])
 }

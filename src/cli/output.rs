@@ -19,9 +19,13 @@ pub fn replace(session: &Session, files: &[(&Path, &[u8])]) -> Result<(), Error>
     staged.into_iter().try_for_each(|(path, file)| file.commit().map_err(|cause| fault(path, cause)))
 }
 
+/// Such as `/dev/null` or a pipe, which is written to but not replaced, and has nothing beside it.
+pub fn is_device(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir())
+}
+
 enum Staged<'c> {
     File(NamedTempFile, PathBuf),
-    /// Such as `/dev/null`, which must not be replaced.
     Device(PathBuf, &'c [u8]),
 }
 
@@ -29,10 +33,11 @@ fn stage<'c>(session: &Session, path: PathBuf, contents: &'c [u8]) -> io::Result
     if session.paths().contains(&path) {
         return Err(io::Error::other("it is one of the source files; choose another path with `-o`"));
     }
-    match fs::metadata(&path) {
-        Ok(found) if found.is_dir() => return Err(io::Error::other("it is a folder; give `-o` the path of a file")),
-        Ok(found) if !found.is_file() => return Ok(Staged::Device(path, contents)),
-        _ => {}
+    if path.is_dir() {
+        return Err(io::Error::other("it is a folder; give `-o` the path of a file"));
+    }
+    if is_device(&path) {
+        return Ok(Staged::Device(path, contents));
     }
     // Made as any new file is, and not for its owner alone as temporary files are.
     let folder = path.parent().unwrap_or(Path::new("."));

@@ -71,7 +71,8 @@ module M =
 #[test]
 fn errors_and_failures_leave_every_definition() {
     let outcome = repl(
-        "let a = [| 1 |]\nlet a = b\nlet a = (1 +\nlet a = a[3]\nlet rec f x = if x = 0 then 0.0 else sqrt (f x)\nf 1\na\n",
+        "let a = [| 1 |]\nlet a = b\nlet a = (1 +\nlet a = a[3]\n\
+         let rec f x = if x = 0 then 0.0 else sqrt (f x)\nf 1\na\n",
     );
     assert!(outcome.stdout.ends_with("val it: int[] = [|1|]\n"), "{}", outcome.stdout);
     for cause in ["input2:1:9", "never closed", "out of bounds", "too deep"] {
