@@ -23,7 +23,7 @@ let inline twice x = x + x
 let half (x: float) = x / 2.0
 let count = 7
 
-printfn "%d" (Array.sum [| Money.Of 5L * 3; Money.Of(1, 2) <+> Money.Of 1L |]).Cents
+printfn "%d" (Array.sum [| Money.Of 5L * 3L; Money.Of(1, 2) <+> Money.Of 1L |]).Cents
 printfn "%f %d" (twice 1.5) (twice { Cents = 4L }).Cents
 printfn "%f %f %f" (half count) (Math.Max(0, half 3.0)) (Math.Log(8.0, 2.0))
 printfn "%A" (Box(height = 1.0, width = 2.0))
