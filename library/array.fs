@@ -290,7 +290,8 @@ let transpose (rows: 'a[][]) : 'a[][] =
     Prim.build width (fun j -> map (fun (row: 'a[]) -> row[j]) rows)
 
 /// The pieces that `mapping` gives, one after another. They may differ in length.
-let collect (mapping: 'a -> 'b[]) (xs: 'a[]) : 'b[] = Sugar.gather (fun emit -> iter (fun x -> iter emit (mapping x)) xs)
+let collect (mapping: 'a -> 'b[]) (xs: 'a[]) : 'b[] =
+    Sugar.gather (fun emit -> iter (fun x -> iter emit (mapping x)) xs)
 
 let concat (rows: 'a[][]) : 'a[] =
     if rows.Length = 0 then

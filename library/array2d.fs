@@ -15,7 +15,8 @@ module Array2D =
     let length2 (m: 'a[,]) : int = m.Width
 
     let init (height: int) (width: int) (element: int -> int -> 'a) : 'a[,] =
-        Prim.check (height >= 0 && width >= 0) Prim.Failed "an array cannot have a negative length, as in {0} by {1}" height width
+        let message = "an array cannot have a negative length, as in {0} by {1}"
+        Prim.check (height >= 0 && width >= 0) Prim.Failed message height width
         { Rows = Prim.build height (fun i -> Prim.build width (fun j -> element i j)); Width = width }
 
     let create (height: int) (width: int) (value: 'a) : 'a[,] = init height width (fun _ _ -> value)

@@ -67,11 +67,15 @@ let rounded (number: Decimal) (count: int) : Decimal =
     { Digits = Prim.build length (fun i -> digitAt number (i - extra) + (if goesUp && i = length - 1 then 1uy else 0uy))
       Point = number.Point + extra }
 
+/// The character for the units (0), tens (1) or hundreds (2) of an exponent.
+let exponentDigit (exponent: int) (place: int) : byte =
+    Parse.ascii "0" + byte (Prim.abs exponent / (if place = 0 then 1 elif place = 1 then 10 else 100) % 10)
+
 /// The float nearest to `number`.
 let private toFloat (number: Decimal) : float =
     let exponent = number.Point - number.Digits.Length
-    let digit (scale: int) : byte = Parse.ascii "0" + byte (Prim.abs exponent / scale % 10)
-    let suffix = [| Parse.ascii "e"; Parse.ascii (if exponent < 0 then "-" else "+"); digit 100; digit 10; digit 1; 0uy |]
+    let digit = exponentDigit exponent
+    let suffix = [| Parse.ascii "e"; Parse.ascii (if exponent < 0 then "-" else "+"); digit 2; digit 1; digit 0; 0uy |]
     Prim.parseFloat (Array.append (Array.map (fun d -> Parse.ascii "0" + d) number.Digits) suffix)
 
 /// The fewest digits that read back as the magnitude of `x`, at the precision that `x` came in.

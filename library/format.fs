@@ -8,6 +8,11 @@ open Digits
 
 // Fields
 
+/// Where a number is written, and how it is padded.
+type private Field = { Stream: int; Flags: int; Width: int }
+
+let private fieldOf (stream: int) (flags: int) (width: int) : Field = { Stream = stream; Flags = flags; Width = width }
+
 [<Literal>]
 let private AlignLeft = 1
 
@@ -27,10 +32,11 @@ let private repeat (stream: int) (text: string) (count: int) : unit =
     for _ in 1 .. count do
         Prim.writeText stream text
 
-/// Writes `body` with a sign and padding. As in F#, zeros go
-/// between the sign and the body, or after the body if it is aligned left.
+/// Writes `body` with a sign and padding. As in F#, zeros go between the sign and the body,
+/// or after the body if it is aligned left.
 [<DontInline>]
-let private field (stream: int) (flags: int) (width: int) (isNegative: bool) (body: byte[]) : unit =
+let private padded (field: Field) (isNegative: bool) (body: byte[]) : unit =
+    let { Stream = stream; Flags = flags; Width = width } = field
     let sign = if isNegative then "-" elif has PlusSign flags then "+" elif has SpaceForSign flags then " " else ""
     let padding = width - body.Length - (if Parse.ascii sign = 0uy then 0 else 1)
     let filler = if has PadWithZeros flags then "0" else " "
@@ -57,7 +63,7 @@ let boolean (stream: int) (flags: int) (width: int) (precision: int) (value: boo
 
 /// `bits` is in two's complement if the number is negative.
 [<DontInline>]
-let private whole (stream: int) (flags: int) (width: int) (alphabet: string) (radix: uint64) (isNegative: bool) (bits: uint64) : unit =
+let private whole (field: Field) (alphabet: string) (radix: uint64) (isNegative: bool) (bits: uint64) : unit =
     let body = Prim.blank 20 [| 0uy |]
     let mutable rest = if isNegative then 0UL - bits else bits
     let mutable length = 0
@@ -65,12 +71,12 @@ let private whole (stream: int) (flags: int) (width: int) (alphabet: string) (ra
         length <- length + 1
         body[body.Length - length] <- Prim.textByte alphabet (int (rest % radix))
         rest <- rest / radix
-    let flags = if has AlignLeft flags then flags &&& ~~~PadWithZeros else flags
-    field stream flags width isNegative (Prim.slice body (body.Length - length) length)
+    let flags = if has AlignLeft field.Flags then field.Flags &&& ~~~PadWithZeros else field.Flags
+    padded { field with Flags = flags } isNegative (Prim.slice body (body.Length - length) length)
 
 /// `%d` and `%i`
 let decimal (stream: int) (flags: int) (width: int) (_: int) (value: 'a) : unit =
-    whole stream flags width "0123456789" 10UL (value < Prim.zero ()) (Prim.convert value)
+    whole (fieldOf stream flags width) "0123456789" 10UL (value < Prim.zero ()) (Prim.convert value)
 
 /// `%u`
 let unsigned (stream: int) (flags: int) (width: int) (precision: int) (value: 'a) : unit =
@@ -78,11 +84,11 @@ let unsigned (stream: int) (flags: int) (width: int) (precision: int) (value: 'a
 
 /// `%x`
 let hex (stream: int) (flags: int) (width: int) (_: int) (value: 'a) : unit =
-    whole stream flags width "0123456789abcdef" 16UL false (Numeric.unsignedBits value)
+    whole (fieldOf stream flags width) "0123456789abcdef" 16UL false (Numeric.unsignedBits value)
 
 /// `%X`
 let upperHex (stream: int) (flags: int) (width: int) (_: int) (value: 'a) : unit =
-    whole stream flags width "0123456789ABCDEF" 16UL false (Numeric.unsignedBits value)
+    whole (fieldOf stream flags width) "0123456789ABCDEF" 16UL false (Numeric.unsignedBits value)
 
 // Floats
 
@@ -96,7 +102,7 @@ type private Layout =
 
 /// Writes `x`, whose rounded digits are `number`. `marker` starts the exponent.
 [<DontInline>]
-let private real (stream: int) (flags: int) (width: int) (marker: string) (x: float) (number: Decimal) (layout: Layout) : unit =
+let private real (field: Field) (marker: string) (x: float) (number: Decimal) (layout: Layout) : unit =
     // F# takes the minus of -0.0 for a digit, and signs and pads it as a positive number.
     let start = if x = 0.0 && Numeric.hasSignBit x then 1 else 0
     let point = start + max layout.Leading 1
@@ -109,16 +115,16 @@ let private real (stream: int) (flags: int) (width: int) (marker: string) (x: fl
         elif i = point then Parse.ascii "."
         elif i < stop then Parse.ascii "0" + digitAt number (layout.Leading + i - point - (if i > point then 1 else 0))
         elif i = stop + 1 then Parse.ascii (if exponent < 0 then "-" else "+")
-        else Parse.ascii "0" + byte (Prim.abs exponent / (if i = length - 1 then 1 elif i = length - 2 then 10 else 100) % 10)
-    field stream flags width (x < 0.0) (Prim.build length character)
+        else exponentDigit exponent (length - 1 - i)
+    padded field (x < 0.0) (Prim.build length character)
 
 /// Calls `write` on a finite number, and names any other.
-let private whenFinite (stream: int) (flags: int) (width: int) (x: float) (write: unit -> unit) : unit =
+let private whenFinite (field: Field) (x: float) (write: unit -> unit) : unit =
     if abs x < infinity then
         write ()
     else
         let name, length = if x = x then "Infinity", 8 else "NaN", 3
-        field stream (flags &&& AlignLeft) width (x < 0.0) (Prim.build length (Prim.textByte name))
+        padded { field with Flags = field.Flags &&& AlignLeft } (x < 0.0) (Prim.build length (Prim.textByte name))
 
 /// F# defaults a precision to 6 and caps it at 99.
 let private digitCount (precision: int) : int = if precision < 0 then 6 else min precision 99
@@ -132,55 +138,56 @@ let private compactLayout (limit: int) (number: Decimal) : Layout =
       ExponentDigits = if not hasExponent then 0 elif Prim.abs (number.Point - 1) < 100 then 2 else 3 }
 
 [<DontInline>]
-let private withDecimals (stream: int) (flags: int) (width: int) (precision: int) (x: float) : unit =
-    whenFinite stream flags width x (fun () ->
+let private withDecimals (field: Field) (precision: int) (x: float) : unit =
+    whenFinite field x (fun () ->
         let decimals = digitCount precision
         let all = exact x
         let number = rounded all (all.Point + decimals)
-        real stream flags width "" x number { Leading = number.Point; Decimals = decimals; ExponentDigits = 0 })
+        real field "" x number { Leading = number.Point; Decimals = decimals; ExponentDigits = 0 })
 
 [<DontInline>]
-let private withExponent (stream: int) (flags: int) (width: int) (precision: int) (marker: string) (x: float) : unit =
-    whenFinite stream flags width x (fun () ->
+let private withExponent (field: Field) (precision: int) (marker: string) (x: float) : unit =
+    whenFinite field x (fun () ->
         let decimals = digitCount precision
-        real stream flags width marker x (rounded (exact x) (decimals + 1)) { Leading = 1; Decimals = decimals; ExponentDigits = 3 })
+        let number = rounded (exact x) (decimals + 1)
+        real field marker x number { Leading = 1; Decimals = decimals; ExponentDigits = 3 })
 
 [<DontInline>]
-let private withDigits (stream: int) (flags: int) (width: int) (precision: int) (marker: string) (x: float) : unit =
-    whenFinite stream flags width x (fun () ->
+let private withDigits (field: Field) (precision: int) (marker: string) (x: float) : unit =
+    whenFinite field x (fun () ->
         let number = rounded (exact x) (digitCount precision)
-        real stream flags width marker x number (compactLayout (digitCount precision) number))
+        real field marker x number (compactLayout (digitCount precision) number))
 
 [<DontInline>]
-let private withShortestDigits (stream: int) (flags: int) (width: int) (marker: string) (isSingle: bool) (x: float) : unit =
-    whenFinite stream flags width x (fun () ->
+let private withShortestDigits (field: Field) (marker: string) (isSingle: bool) (x: float) : unit =
+    whenFinite field x (fun () ->
         let number = shortest x isSingle
-        real stream flags width marker x number (compactLayout (if isSingle then 9 else 17) number))
+        real field marker x number (compactLayout (if isSingle then 9 else 17) number))
 
 /// A precision of 0 asks for as many digits as it takes to tell the value from its neighbours.
-let private compact (stream: int) (flags: int) (width: int) (precision: int) (marker: string) (value: 'a) : unit =
-    if precision = 0 then withShortestDigits stream flags width marker (Numeric.isSingle value) (Prim.convert value)
-    else withDigits stream flags width precision marker (Prim.convert value)
+let private compact (field: Field) (precision: int) (marker: string) (value: 'a) : unit =
+    if precision = 0 then withShortestDigits field marker (Numeric.isSingle value) (Prim.convert value)
+    else withDigits field precision marker (Prim.convert value)
 
 /// `%f` and `%F`
 let fixedPoint (stream: int) (flags: int) (width: int) (precision: int) (value: 'a) : unit =
-    withDecimals stream flags width precision (Prim.convert value)
+    withDecimals (fieldOf stream flags width) precision (Prim.convert value)
 
 /// `%e`
 let exponential (stream: int) (flags: int) (width: int) (precision: int) (value: 'a) : unit =
-    withExponent stream flags width precision "e" (Prim.convert value)
+    withExponent (fieldOf stream flags width) precision "e" (Prim.convert value)
 
 /// `%E`
 let upperExponential (stream: int) (flags: int) (width: int) (precision: int) (value: 'a) : unit =
-    withExponent stream flags width precision "E" (Prim.convert value)
+    withExponent (fieldOf stream flags width) precision "E" (Prim.convert value)
 
 /// `%g`
 let general (stream: int) (flags: int) (width: int) (precision: int) (value: 'a) : unit =
-    compact stream flags width precision "e" value
+    compact (fieldOf stream flags width) precision "e" value
 
 /// `%G`
 let upperGeneral (stream: int) (flags: int) (width: int) (precision: int) (value: 'a) : unit =
-    compact stream flags width precision "E" value
+    compact (fieldOf stream flags width) precision "E" value
 
 // Any value
 
@@ -197,7 +204,8 @@ let private floatLiteral (stream: int) (x: float) : unit =
     if abs x < infinity then
         let number = rounded (exact x) 10
         let layout = compactLayout 10 number
-        real stream 0 0 "e" x number { layout with Decimals = max layout.Decimals (if layout.ExponentDigits = 0 then 1 else 0) }
+        let decimals = if layout.ExponentDigits = 0 then max layout.Decimals 1 else layout.Decimals
+        real (fieldOf stream 0 0) "e" x number { layout with Decimals = decimals }
     else
         Prim.writeText stream (if x > 0.0 then "infinity" elif x < 0.0 then "-infinity" else "nan")
 
@@ -223,7 +231,7 @@ let structured (stream: int) (_: int) (_: int) (_: int) (value: 'a) : unit =
         if not (Prim.sameType value 0 || Numeric.isDouble value) then Prim.writeText stream (literalSuffix value)
 
 /// As F# does, this cuts a long sequence short.
-let private sequence (stream: int) (opening: string) (separator: string) (closing: string) (write: 'a -> unit) (xs: 'a[]) : unit =
+let private sequence (stream: int) (opening, separator, closing) (write: 'a -> unit) (xs: 'a[]) : unit =
     let longest = 100
     Prim.writeText stream opening
     for i in 0 .. min (xs.Length - 1) longest do
@@ -232,8 +240,9 @@ let private sequence (stream: int) (opening: string) (separator: string) (closin
     Prim.writeText stream closing
 
 /// `%A`, for an array.
-let array (stream: int) (writeElement: 'a -> unit) (xs: 'a[]) : unit = sequence stream "[|" "; " "|]" writeElement xs
+let array (stream: int) (writeElement: 'a -> unit) (xs: 'a[]) : unit =
+    sequence stream ("[|", "; ", "|]") writeElement xs
 
 /// `%A`, for a two-dimensional array.
 let grid (stream: int) (writeElement: 'a -> unit) (m: 'a[,]) : unit =
-    sequence stream "[" "\n " "]" (sequence stream "[" "; " "]" writeElement) m.Rows
+    sequence stream ("[", "\n ", "]") (sequence stream ("[", "; ", "]") writeElement) m.Rows

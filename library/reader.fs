@@ -14,6 +14,7 @@ let private CarriageReturn = 13
 
 let private isBlank (code: int) : bool = code = 32 || code = 9
 let private endsLine (code: int) : bool = code < 0 || code = LineFeed || code = CarriageReturn
+let private printable (code: byte) : byte = if code - 32uy < 95uy then code else Parse.ascii "?"
 
 let private say (text: string) : unit = Prim.writeText Prim.FailureMessage text
 let private sayCount (count: int) : unit = Format.decimal Prim.FailureMessage 0 0 -1 count
@@ -67,7 +68,7 @@ let private refuseWord (word: byte[]) (found: int) (wanted: int) : unit =
         sayCount found
     else
         say "\""
-        Prim.writeBytes Prim.FailureMessage (word[..39] |> Array.map (fun code -> if code - 32uy < 95uy then code else Parse.ascii "?"))
+        Prim.writeBytes Prim.FailureMessage (Array.map printable word[..39])
         say "\" is not a number"
     Prim.fail ()
 

@@ -55,7 +55,8 @@ let gridLength (m: Array2D<'a>) : int = m.Rows.Length * m.Width
 
 /// `m.GetLength dimension`
 let gridExtent (m: Array2D<'a>) (dimension: int) : int =
-    Prim.check (dimension = 0 || dimension = 1) Prim.OutOfBounds "dimension {0} is out of bounds: it must be 0 or 1" dimension 0
+    let message = "dimension {0} is out of bounds: it must be 0 or 1"
+    Prim.check (dimension = 0 || dimension = 1) Prim.OutOfBounds message dimension 0
     if dimension = 0 then m.Rows.Length else m.Width
 
 /// `m[row, first..last]`

@@ -48,7 +48,8 @@ module Math =
 
     /// `Math.Round(x, decimals)`
     let internal Round'2 (x: float, decimals: int) : float =
-        Prim.check (decimals >= 0 && decimals <= 15) Prim.Failed "`Math.Round` keeps 0 to 15 decimals, not {0}" decimals 0
+        let message = "`Math.Round` keeps 0 to 15 decimals, not {0}"
+        Prim.check (decimals >= 0 && decimals <= 15) Prim.Failed message decimals 0
         let scale = pown 10.0 decimals
         if abs x < 1e16 then round (x * scale) / scale else x
 

@@ -24,8 +24,8 @@ int posix_memalign(void **memory, size_t alignment, size_t size) {
 
 __typeof__(gmm_dps) __real_gmm_dps;
 
-fs_status __wrap_gmm_dps(fs_context *cx, double *out, const fs_f64_2d *xs, const fs_f64_1d *alphas, const fs_f64_2d *means,
-                         const fs_f64_2d *qs, const fs_f64_2d *ls, double gamma, int32_t m) {
+fs_status __wrap_gmm_dps(fs_context *cx, double *out, const fs_f64_2d *xs, const fs_f64_1d *alphas,
+                         const fs_f64_2d *means, const fs_f64_2d *qs, const fs_f64_2d *ls, double gamma, int32_t m) {
     allocations = 0;
     void *volatile control = malloc(1);
     free(control);

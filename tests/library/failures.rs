@@ -1,4 +1,4 @@
-//! A library function fails where F#'s throws, at the user's call and with its cause.
+//! A library function fails where F#'s throws or would give a ragged array, at the user's call and with its cause.
 
 use crate::{assert_fails, run};
 

@@ -6,9 +6,7 @@
 
 #include "elementary.h"
 
-#ifndef COUNT
 #define COUNT 400000
-#endif
 #define LENGTH(array) ((int)(sizeof array / sizeof *array))
 
 static uint64_t random_bits(void) {
@@ -78,8 +76,8 @@ static double error_of_whole_powers(fs_context *cx) {
     for (double x = 2; x < 5000; x++) {
         for (double y = 1, exact = x; exact < 0x1p53; y++, exact *= x) {
             double found;
-            fs_status status = pow64_dps(cx, &(fs_f64_1d_out){&found, {1}}, &(fs_f64_1d){&x, {1}}, &(fs_f64_1d){&y, {1}});
-            if (status != FS_OK || found != exact) return INFINITY;
+            const fs_f64_1d xs = {&x, {1}}, ys = {&y, {1}};
+            if (pow64_dps(cx, &(fs_f64_1d_out){&found, {1}}, &xs, &ys) != FS_OK || found != exact) return INFINITY;
         }
     }
     return 0;
