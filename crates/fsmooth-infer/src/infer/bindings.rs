@@ -123,6 +123,7 @@ impl Inference<'_> {
         let (variable, pattern) = self.temporary(name.text, ty, name.span);
         self.program.variables[variable].is_mutable = binding.is_mutable;
         self.program.variables[variable].is_top_level = place == Place::Module;
+        self.program.variables[variable].is_private = binding.access == Access::Private;
         bind(Value::Variable(variable));
         Some(Statement::Let { pattern, value })
     }
@@ -141,6 +142,7 @@ impl Inference<'_> {
         for (name, variable) in binder.variables {
             self.program.variables[variable].is_mutable = binding.is_mutable;
             self.program.variables[variable].is_top_level = place == Place::Module;
+            self.program.variables[variable].is_private = binding.access == Access::Private;
             new_names.push(NewName { name, value: Value::Variable(variable), binding });
         }
         Statement::Let { pattern, value }

@@ -64,7 +64,8 @@ impl Inference<'_> {
 
     /// A variable that the user cannot name, and the pattern that binds it.
     pub(super) fn temporary(&mut self, name: &str, ty: TypeId, span: Span) -> (VariableId, PatternId) {
-        let variable = Variable { name: name.into(), ty, is_mutable: false, is_top_level: false, span };
+        let variable =
+            Variable { name: name.into(), ty, is_mutable: false, is_top_level: false, is_private: false, span };
         let variable = self.program.variables.push(variable);
         (variable, self.pattern_node(PatternKind::Variable(variable), ty, span))
     }

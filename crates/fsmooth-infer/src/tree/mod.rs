@@ -103,6 +103,7 @@ pub struct Variable {
     pub is_mutable: bool,
     /// Bound by a `let` of a module, not inside an expression.
     pub is_top_level: bool,
+    pub is_private: bool,
     pub span: Span,
 }
 

@@ -6,7 +6,7 @@ use fsmooth_ir::{FuncId, Value};
 
 use crate::heap::{CellId, Claim, Content, Node};
 use crate::specialiser::{Diverged, Flow, Specialiser};
-use crate::symbolic::{CellForm, Frame, Packer, Sharing, Symbolic};
+use crate::symbolic::{Blame, CellForm, Frame, Packer, Sharing, Symbolic};
 
 #[derive(PartialEq)]
 pub struct Summary {
@@ -20,8 +20,8 @@ struct Write {
     /// Its number among the given cells.
     cell: usize,
     levels: BTreeSet<usize>,
-    /// Whether it was written under another name.
-    is_stale: bool,
+    /// If it was written under another name.
+    stale: Option<Blame>,
     /// The leaves that changed, each with its position among the results.
     leaves: Vec<(usize, usize)>,
 }
@@ -59,11 +59,11 @@ impl Specialiser<'_> {
             if is_row || state.written.is_empty() {
                 continue;
             }
-            let is_stale = state.stale.is_some();
-            let mut write = Write { cell: number, levels: state.written.clone(), is_stale, leaves: Vec::new() };
+            let stale = state.stale.map(Blame);
+            let mut write = Write { cell: number, levels: state.written.clone(), stale, leaves: Vec::new() };
             match (form, &state.content) {
                 (_, Content::Variable(value)) => assigned.push(value.clone()),
-                (CellForm::Array { leaves: before, .. }, Content::Array { leaves: after, .. }) if !is_stale => {
+                (CellForm::Array { leaves: before, .. }, Content::Array { leaves: after, .. }) if stale.is_none() => {
                     for (leaf, (&before, &after)) in params[before.clone()].iter().zip(after).enumerate() {
                         if before != after {
                             write.leaves.push((leaf, packer.add_flat(self, &[after]).start));
@@ -120,7 +120,7 @@ impl Specialiser<'_> {
         for write in writes {
             let cell = given.cells[write.cell];
             write.leaves.iter().for_each(|&(leaf, position)| self.heap.set_leaf(cell, leaf, flat[position]));
-            self.heap.make_stale(cell, write.is_stale.then_some(self.site));
+            self.heap.make_stale(cell, write.stale.map(|Blame(write)| write));
             if let Content::Variable(value) = &mut self.heap.edit(cell).content {
                 *value = next();
             }

@@ -1,9 +1,11 @@
 //! Symbolic values at a boundary that only a flat list of IR values can cross: a call, a return, the end of a branch,
 //! or the end of an interactive input. A [`Frame`] holds all the rest.
 
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
 use fsmooth_ir::{Constant, Kind, Value};
+use fsmooth_syntax::Span;
 
 use super::{Family, LayoutId, Symbolic, Variant};
 use crate::heap::{CellId, Content, Node};
@@ -50,7 +52,7 @@ pub enum CellForm {
     Array {
         element: LayoutId,
         leaves: Range<usize>,
-        is_stale: bool,
+        stale: Option<Blame>,
     },
     /// An array inside an earlier cell.
     Row {
@@ -59,6 +61,20 @@ pub enum CellForm {
         path: Range<usize>,
     },
     Variable(Form),
+}
+
+/// The write that made a cell stale. It serves only a message, so all are equal.
+#[derive(Clone, Copy, Eq)]
+pub struct Blame(pub Span);
+
+impl PartialEq for Blame {
+    fn eq(&self, _: &Blame) -> bool {
+        true
+    }
+}
+
+impl Hash for Blame {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
 }
 
 pub struct Unpacked {
@@ -84,9 +100,9 @@ impl Specialiser<'_> {
         for form in &frame.cells {
             let cell = match form {
                 &CellForm::Known(cell) => cell,
-                CellForm::Array { element, leaves, is_stale } => {
+                CellForm::Array { element, leaves, stale } => {
                     let cell = self.new_array(*element, flat[leaves.clone()].into());
-                    self.heap.edit(cell).stale = is_stale.then_some(self.site);
+                    self.heap.edit(cell).stale = stale.map(|Blame(write)| write);
                     cell
                 }
                 CellForm::Row { root, level, path } => {

@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 use fsmooth_ir::{Kind, Scalar, Value};
 
-pub use frame::{CellForm, Form, Frame, Position};
+pub use frame::{Blame, CellForm, Form, Frame, Position};
 pub use layout::{Layout, LayoutId, Layouts};
 pub use pack::{Packer, Sharing};
 pub use table::{Slot, Table};

@@ -5,7 +5,7 @@ use std::ops::Range;
 use fsmooth_ir::Value;
 use rustc_hash::FxHashMap;
 
-use super::{CellForm, Form, Frame, Position, Symbolic};
+use super::{Blame, CellForm, Form, Frame, Position, Symbolic};
 use crate::heap::{CellId, Content};
 use crate::specialiser::{Flow, Specialiser};
 
@@ -118,8 +118,8 @@ impl Packer {
             CellForm::Row { root, level: place.level, path: self.add_flat(cx, &place.path) }
         } else {
             let leaves = cx.leaves(&place);
-            let is_stale = self.sharing == Sharing::Exact && cx.heap[cell].stale.is_some();
-            CellForm::Array { element: cx.element_layout(cell), leaves: self.add_flat(cx, &leaves), is_stale }
+            let stale = cx.heap[cell].stale.filter(|_| self.sharing == Sharing::Exact).map(Blame);
+            CellForm::Array { element: cx.element_layout(cell), leaves: self.add_flat(cx, &leaves), stale }
         };
         self.add_cell(cell, form)
     }

@@ -16,9 +16,19 @@ impl<'a> CNames<'a> {
 
     /// A name that no earlier export has. A function in a nested module gets the module's name first.
     pub fn give(&mut self, path: &[String], name: &str) -> String {
-        let qualified: Vec<&str> = path.iter().map(String::as_str).chain([name]).collect();
+        let name = operator_name(name).unwrap_or_else(|| name.to_owned());
+        let qualified: Vec<&str> = path.iter().chain([&name]).map(String::as_str).collect();
         crate::finish::unique_name(&mut self.taken, &identifier(&format!("{}{}", self.prefix, qualified.join("_"))))
     }
+}
+
+/// F#'s own name for an operator, such as `op_PlusDot` for `+.`.
+fn operator_name(name: &str) -> Option<String> {
+    const SYMBOLS: &str = "+-*/%.<>=!&|^~?@$";
+    const WORDS: &str =
+        "Plus Minus Multiply Divide Percent Dot Less Greater Equals Bang Amp Bar Hat Twiddle Qmark At Dollar";
+    let words = name.chars().map(|symbol| WORDS.split(' ').nth(SYMBOLS.find(symbol)?));
+    Some(format!("op_{}", words.collect::<Option<String>>()?))
 }
 
 /// Spells out what C does not allow: `f'` is `f_prime`, and `σ` is `u03c3`.

@@ -114,8 +114,8 @@ fn candidates<'a>(program: &'a tree::Program, unit: &'a tree::Unit) -> impl Iter
     let of_statement = move |statement: &'a Statement| match statement {
         Statement::Functions(functions) => functions.iter().filter_map(of_function).collect(),
         &Statement::Let { pattern, .. } if let PatternKind::Variable(id) = program[pattern].kind => {
-            let tree::Variable { ref name, ty, span, is_mutable, .. } = program[id];
-            vec![Candidate { source: Source::Variable(id), name, path: &[], is_public: !is_mutable, ty, span }]
+            let tree::Variable { ref name, ty, span, is_private, .. } = program[id];
+            vec![Candidate { source: Source::Variable(id), name, path: &[], is_public: !is_private, ty, span }]
         }
         _ => Vec::new(),
     };
