@@ -67,6 +67,18 @@ impl Addressing<'_> {
             Some((Op::Binary(BinaryOp::Mul), &[x, y])) if let Some(factor) = builder.integer(y) => {
                 self.collect(x, scale.wrapping_mul(factor), depth - 1, terms);
             }
+            // The rows above and below share the product of the row between.
+            Some((Op::Binary(BinaryOp::Mul), &[x, y])) => {
+                let (row, stride) = if builder.depth_of(x) >= builder.depth_of(y) { (x, y) } else { (y, x) };
+                let mut rows = Terms::default();
+                self.collect(row, 1, depth - 1, &mut rows);
+                if rows.constant == 0 || rows.values.len() != 1 {
+                    return self.add_term(value, scale, terms);
+                }
+                let middle = self.builder.binary(BinaryOp::Mul, rows.values[0], stride);
+                self.add_term(middle, scale, terms);
+                self.add_term(stride, scale.wrapping_mul(rows.constant), terms);
+            }
             _ => self.add_term(value, scale, terms),
         }
     }

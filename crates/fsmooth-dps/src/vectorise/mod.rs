@@ -13,7 +13,9 @@ mod rows;
 mod variance;
 mod widen;
 
-use fsmooth_ir::{Block, Builder, CompareOp, CpuLevel, Effects, Function, Remark, RemarkKind, Stmt, Value, Values};
+use fsmooth_ir::{
+    BinaryOp, Block, Builder, CompareOp, CpuLevel, Effects, Function, Remark, RemarkKind, Stmt, Value, Values,
+};
 use fsmooth_opt::analysis::Definitions;
 use fsmooth_opt::{Keep, Rewrite, Rewriter, remove_dead_code};
 use rustc_hash::FxHashMap;
@@ -140,6 +142,7 @@ struct Planner<'f, 'a> {
 
 /// The trip counts of inner loops under which a long loop is judged, and the gain that is worth the code.
 const INNER_TRIPS: [i32; 3] = [3, 16, 500];
+const SHORT_TRIPS: [i32; 3] = [2, 4, 6];
 const LONG_TRIPS: i32 = 1000;
 const WORTHWHILE: f64 = 0.85;
 
@@ -162,7 +165,7 @@ impl<'f> Rewrite<'f> for Planner<'f, '_> {
                 Model::new(&mut self.rewriter, self.definitions, self.candidates, stmt, Trips::Actual).costs();
             self.builder().compare(CompareOp::Lt, vector, scalar)
         } else {
-            self.builder().intern(true)
+            self.is_long_enough(stmt)
         };
         let rest = match self.builder().integer(is_faster) {
             Some(0) => return self.copy(stmt),
@@ -186,20 +189,28 @@ impl<'f> Rewrite<'f> for Planner<'f, '_> {
 impl<'f> Planner<'f, '_> {
     /// For each of [`INNER_TRIPS`], whether a long loop gains from having the lanes.
     fn wins(&self, stmt: &Stmt) -> [bool; INNER_TRIPS.len()] {
-        INNER_TRIPS.map(|inner| {
-            let mut scratch = Rewriter::without_params(self.rewriter.source, Builder::literal(stmt.origin));
-            let costs = Model::new(
-                &mut scratch,
-                self.definitions,
-                self.candidates,
-                stmt,
-                Trips::Assumed { outer: LONG_TRIPS, inner },
-            )
-            .costs();
-            let [vector, scalar] =
-                costs.map(|cost| scratch.builder.constant(cost).map_or(f64::NAN, |cost| cost.to_float()));
-            vector < WORTHWHILE * scalar
-        })
+        INNER_TRIPS.map(|inner| self.wins_with(stmt, LONG_TRIPS, inner))
+    }
+
+    fn wins_with(&self, stmt: &Stmt, outer: i32, inner: i32) -> bool {
+        let mut scratch = Rewriter::without_params(self.rewriter.source, Builder::literal(stmt.origin));
+        let costs =
+            Model::new(&mut scratch, self.definitions, self.candidates, stmt, Trips::Assumed { outer, inner }).costs();
+        let [vector, scalar] =
+            costs.map(|cost| scratch.builder.constant(cost).map_or(f64::NAN, |cost| cost.to_float()));
+        vector < WORTHWHILE * scalar
+    }
+
+    /// Whether an innermost loop has the iterations to pay for combining its lanes.
+    fn is_long_enough(&mut self, stmt: &Stmt) -> Value {
+        let too_few = SHORT_TRIPS.into_iter().rfind(|&trips| !self.wins_with(stmt, trips, 0));
+        let Some(too_few) = too_few.filter(|_| !stmt.state().is_empty() && !self.is_fallback) else {
+            return self.builder().intern(true);
+        };
+        let [first, last] = [0, 1].map(|end| self.get(stmt.args[end]));
+        let builder = self.builder();
+        let (span, too_few) = (builder.binary(BinaryOp::Sub, last, first), builder.intern(too_few));
+        builder.compare(CompareOp::Le, too_few, span)
     }
 
     /// Gives whether scalar code must go on, and then the arguments for its loop.
