@@ -76,7 +76,8 @@ pub enum Op {
     /// `[base, index]`: the address `base + index * size`, for an `I64` index.
     Offset(Scalar),
     /// The address of so many bytes in the frame, aligned to 16, and to a vector's size in a function that has such.
-    /// Each statement has one slot, however often it runs.
+    /// Each statement has one slot, however often it runs. It lasts to the end of its block, or of the first one around
+    /// that yields no address.
     StackSlot(u32),
     /// `[base, index, count]`: as `Offset`, for a row of so many elements that is read again and again but never
     /// written. Vector code reads a transposed copy.

@@ -8,7 +8,7 @@ use cranelift_codegen::cursor::{Cursor, FuncCursor};
 use cranelift_codegen::ir::{self as clif, InstBuilder, types};
 use cranelift_codegen::isa::{CallConv, TargetIsa};
 use cranelift_codegen::{Context, FinalizedRelocTarget};
-use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
+use cranelift_entity::{EntityRef, SecondaryMap};
 
 pub use isa::isa;
 
@@ -41,8 +41,8 @@ pub fn emit(function: &lir::Function, isa: &dyn TargetIsa) -> Result<Code, Error
 /// In the result, the external name `u0:N` is the function's symbol `N`.
 pub fn translate(function: &lir::Function, isa: &dyn TargetIsa) -> clif::Function {
     let mut output = clif::Function::new();
-    let stack_slot = |&bytes| clif::StackSlotData::new(clif::StackSlotKind::ExplicitSlot, bytes, 4);
-    let slots = function.slots.values().map(|bytes| output.create_sized_stack_slot(stack_slot(bytes))).collect();
+    let slots = clif::StackSlotData::new(clif::StackSlotKind::ExplicitSlot, function.slot_bytes, 4);
+    let slots = output.create_sized_stack_slot(slots);
     let mut translator = Translator {
         function,
         c_convention: isa.default_call_conv(),
@@ -60,7 +60,7 @@ struct Translator<'a> {
     c_convention: CallConv,
     cursor: FuncCursor<'a>,
     values: SecondaryMap<Value, clif::Value>,
-    slots: PrimaryMap<lir::Slot, clif::StackSlot>,
+    slots: clif::StackSlot,
 }
 
 impl Translator<'_> {
@@ -151,7 +151,7 @@ impl Translator<'_> {
         match self.function.values[value].source {
             Source::Param | Source::Inst(_) => self.values[value],
             Source::Constant(bits) => self.constant(self.function.ty(value), bits),
-            Source::Slot(slot) => self.cursor.ins().stack_addr(types::I64, self.slots[slot], 0),
+            Source::Slot(offset) => self.cursor.ins().stack_addr(types::I64, self.slots, offset as i32),
             Source::Symbol(symbol) => {
                 let (name, colocated) = self.external_name(symbol);
                 let data = clif::GlobalValueData::Symbol { name, offset: 0.into(), colocated, tls: false };

@@ -100,7 +100,7 @@ impl Translator<'_> {
                 self.shuffle_words(x, to, |word| word ^ (distance * ty.lane.bytes() as u8 / 4))
             }
             (Op::Pack, &[first, ref rest @ ..]) => {
-                let vector = ins.scalar_to_vector(to, first);
+                let vector = ins.splat(to, first);
                 (1..).zip(rest).fold(vector, |vector, (lane, &x)| self.cursor.ins().insertlane(vector, x, lane))
             }
             _ => self.scalar(op, args, to),

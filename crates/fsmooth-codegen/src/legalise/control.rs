@@ -3,13 +3,16 @@
 
 use cranelift_entity::SecondaryMap;
 use fsmooth_ir as ir;
-use fsmooth_ir::{BinaryOp, Callee, CompareOp, Stmt};
+use fsmooth_ir::{BinaryOp, Callee, CompareOp, Scalar, Stmt};
 
 use super::{Legaliser, Target};
 use crate::lir::{Block, BlockData, Edge, Op, Relation, Sign, Terminator, Type, Value};
 
 /// Conditions may share parts, so following all of them could take exponential time.
 const SHORT_CIRCUIT_DEPTH: u32 = 5;
+
+/// The most statements in a loop that does nothing but call a function for each lane.
+const LANE_LOOP_SIZE: usize = 16;
 
 pub fn use_counts(function: &ir::Function) -> SecondaryMap<ir::Value, u32> {
     let mut counts = SecondaryMap::new();
@@ -83,16 +86,25 @@ impl Legaliser<'_> {
                     rest
                 }
                 [stmt, rest @ ..] => {
-                    match stmt.op {
-                        ir::Op::If => self.conditional(stmt, &[]),
-                        ir::Op::While => self.repetition(stmt),
-                        _ => self.operation(stmt),
-                    }
+                    self.with_slots_of(stmt, |this| match stmt.op {
+                        ir::Op::If => this.conditional(stmt, &[]),
+                        ir::Op::While => this.repetition(stmt),
+                        _ => this.operation(stmt),
+                    });
                     rest
                 }
             };
         }
         false
+    }
+
+    /// Gives up the stack slots that translating takes, unless the statement can give an address.
+    fn with_slots_of(&mut self, stmt: &Stmt, translate: impl FnOnce(&mut Self)) {
+        let before = self.slots_in_use;
+        translate(self);
+        if stmt.results.iter().all(|&result| self.source.values.scalar(result) != Scalar::Ptr) {
+            self.slots_in_use = before;
+        }
     }
 
     /// Whether both are `If`s, and the first gives nothing but the condition of the second.
@@ -110,12 +122,13 @@ impl Legaliser<'_> {
         let targets = sides.map(|side| if is_skipped(side) { join } else { self.block_for_side(side) });
         self.decide(deciders, stmt.args[0], Fork { targets, args: &[] });
         for (side, block) in sides.into_iter().zip(targets).filter(|&(_, block)| block != join) {
-            self.inside(block, |this| {
+            let fill = |this: &mut Self| {
                 if this.statements(&side.stmts) {
                     let args = this.translate_all(&side.yields);
                     this.end(Terminator::Jump(Edge { target: join, args }));
                 }
-            });
+            };
+            self.with_slots_of(stmt, |this| this.inside(block, fill));
         }
         self.bind_params(&stmt.results, join);
         self.enter(join);
@@ -129,7 +142,9 @@ impl Legaliser<'_> {
         self.end(Terminator::Jump(Edge { target: start, args }));
 
         let outer = self.enclosing_loop.replace(start);
-        outer.into_iter().for_each(|outer| self.blocks[outer].starts_innermost_loop = false);
+        if let Some(outer) = outer.filter(|_| !self.is_cold) {
+            self.blocks[outer].starts_innermost_loop = false;
+        }
         self.blocks[start].enclosing_loop = Some(start);
         self.blocks[start].starts_innermost_loop = true;
         self.bind_params(&body.params, start);
@@ -193,6 +208,25 @@ impl Legaliser<'_> {
         }
     }
 
+    /// The usual value, unless the condition holds. Then it is what `rare` gives, in a cold block.
+    pub(super) fn unless_rarely(
+        &mut self,
+        condition: Value,
+        usual: Value,
+        rare: impl FnOnce(&mut Self) -> Value,
+    ) -> Value {
+        let (detour, ty) = (self.block_for(&[], true), self.ty(usual));
+        let join = self.block_with([ty], self.is_cold);
+        let edge = |value| Edge { target: join, args: [value][..].into() };
+        self.branch(condition, [detour.into(), edge(usual)]);
+        self.inside(detour, |this| {
+            let value = rare(this);
+            this.end(Terminator::Jump(edge(value)));
+        });
+        self.enter(join);
+        self.blocks[join].params[0]
+    }
+
     /// Fills the block, if it is reached.
     fn inside(&mut self, block: Block, fill: impl FnOnce(&mut Self)) {
         let is_cold = self.blocks[block].is_cold;
@@ -205,19 +239,21 @@ impl Legaliser<'_> {
 
     /// Failing is rare, and so are growing the region and leaving a wide nest.
     fn block_for_side(&mut self, side: &ir::Block) -> Block {
-        let is_rare = |stmt: &Stmt| match stmt.op {
-            ir::Op::Exit | ir::Op::DetectCpu | ir::Op::CallC(Callee::Pointer) => true,
-            ir::Op::CallC(_) => self.target != Target::Cranelift,
-            _ => false,
-        };
-        self.block_for(&[], self.is_cold || side.stmts.iter().any(is_rare))
+        let is_rare =
+            |stmt: &Stmt| matches!(stmt.op, ir::Op::Exit | ir::Op::DetectCpu | ir::Op::CallC(Callee::Pointer));
+        let is_cold = side.stmts.iter().any(is_rare) || (self.target != Target::Cranelift && only_calls_c(side));
+        self.block_for(&[], self.is_cold || is_cold)
     }
 
     /// A block with a parameter for each of the values.
     fn block_for(&mut self, names: &[ir::Value], is_cold: bool) -> Block {
         let types: Vec<Type> = names.iter().map(|&name| self.type_of(name)).collect();
-        self.builder
-            .new_block(BlockData { is_cold, enclosing_loop: self.enclosing_loop, ..BlockData::default() }, types)
+        self.block_with(types, is_cold)
+    }
+
+    fn block_with(&mut self, params: impl IntoIterator<Item = Type>, is_cold: bool) -> Block {
+        let data = BlockData { is_cold, enclosing_loop: self.enclosing_loop, ..BlockData::default() };
+        self.new_block(data, params)
     }
 
     fn bind_params(&mut self, names: &[ir::Value], block: Block) {
@@ -225,4 +261,12 @@ impl Legaliser<'_> {
             self.translations[name] = param;
         }
     }
+}
+
+/// Whether a block calls C, itself or from a small loop over lanes, and has no other loop.
+fn only_calls_c(block: &ir::Block) -> bool {
+    let is_call = |stmt: &Stmt| matches!(stmt.op, ir::Op::CallC(_));
+    let calls =
+        |stmt: &Stmt| is_call(stmt) || (stmt.is_loop() && stmt.size() <= LANE_LOOP_SIZE && stmt.any(&mut { is_call }));
+    block.stmts.iter().any(calls) && block.stmts.iter().all(|stmt| calls(stmt) || !stmt.any(&mut Stmt::is_loop))
 }

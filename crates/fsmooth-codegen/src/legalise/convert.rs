@@ -77,10 +77,20 @@ impl Legaliser<'_> {
 
     /// To a signed integer, with 0 for NaN.
     fn saturate(&mut self, x: Value, lane: Lane) -> Value {
-        let (from, to) = (self.ty(x), self.ty(x).holding(lane));
-        if self.target == Target::Cranelift {
-            return self.emit(Op::FloatToInt, &[x], to);
+        let to = self.ty(x).holding(lane);
+        let converted = self.emit(Op::FloatToInt, &[x], to);
+        match self.target {
+            Target::Cranelift => converted,
+            _ if to.is_vector() => self.saturate_without_branches(x, lane),
+            _ => {
+                let may_not_fit = self.compare_with(CompareOp::Eq, converted, lane.sign_bit());
+                self.unless_rarely(may_not_fit, converted, |this| this.saturate_without_branches(x, lane))
+            }
         }
+    }
+
+    fn saturate_without_branches(&mut self, x: Value, lane: Lane) -> Value {
+        let (from, to) = (self.ty(x), self.ty(x).holding(lane));
         let (is_number, zero) = (self.compare(CompareOp::Eq, Sign::Signed, x, x), self.bits(from, 0));
         let number = self.select(is_number, x, zero);
         if (from.lane, lane) == (Lane::F64, Lane::I32) {

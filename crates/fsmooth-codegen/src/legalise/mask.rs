@@ -84,6 +84,14 @@ impl Legaliser<'_> {
             return self.binary(BinaryOp::Xor, flips, y);
         }
         let mask = self.mask_for(ty, condition);
+        // Without mask registers, clearing lanes is cheaper than blending.
+        let zero_side = [y, x].iter().position(|&side| self.constant(side) == Some(0));
+        if let Some(side) = zero_side.filter(|_| self.target != Target::Avx512) {
+            let (kept, mask) = if side == 0 { (x, mask) } else { (y, self.binary_with(BinaryOp::Xor, mask, u64::MAX)) };
+            let bits = self.bitcast(kept, ty.as_integers().lane);
+            let cleared = self.binary(BinaryOp::And, bits, mask);
+            return self.bitcast(cleared, ty.lane);
+        }
         match self.operands(Op::plain(BinaryOp::Xor), mask) {
             Some([opposite, set]) if self.constant(set).is_some_and(|bits| bits != 0) => {
                 self.emit(Op::Blend, &[opposite, y, x], ty)

@@ -91,6 +91,7 @@ impl Legaliser<'_> {
 
     fn lane_addresses(&mut self, at: Address, element: Scalar, lanes: u8, mask: Option<Value>) -> Vec<Address> {
         let mask_bits = mask.map(|mask| self.emit(Op::MaskBits, &[mask], Type::I32));
+        let spare = mask.map(|_| self.take_slot(element.bytes()));
         let lane_address = |lane: u8| {
             let own = if self.ty(at.index).is_vector() {
                 let index = self.extract(at.index, lane);
@@ -100,10 +101,9 @@ impl Legaliser<'_> {
                 let (base, index) = (self.compute(at), self.bits(Type::I64, lane.into()));
                 self.address(element.into(), base, index)
             };
-            let Some(mask_bits) = mask_bits else { return own };
+            let Some((mask_bits, spare)) = mask_bits.zip(spare) else { return own };
             let bit = self.binary_with(BinaryOp::And, mask_bits, 1 << lane);
             let is_active = self.compare_with(CompareOp::Ne, bit, 0);
-            let spare = self.spare_slot();
             let own = self.compute(own);
             let (base, index) = (self.select(is_active, own, spare), self.bits(Type::I64, 0));
             self.address(element.into(), base, index)

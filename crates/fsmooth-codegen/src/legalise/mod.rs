@@ -44,8 +44,7 @@ pub fn legalise(program: &Program, id: FuncId) -> lir::Function {
         use_counts: control::use_counts(source),
         enclosing_loop: None,
         is_cold: false,
-        spare_slot: None,
-        address_slot: None,
+        slots_in_use: 0,
     };
     legaliser.body();
     legaliser.builder.finish()
@@ -116,9 +115,8 @@ struct Legaliser<'a> {
     use_counts: SecondaryMap<ir::Value, u32>,
     enclosing_loop: Option<Block>,
     is_cold: bool,
-    /// Stack slots that all statements share, once one needs them.
-    spare_slot: Option<Value>,
-    address_slot: Option<Value>,
+    /// In bytes. Slots are taken and given up as on a stack, so those of successive loops share their room.
+    slots_in_use: u32,
 }
 
 impl Legaliser<'_> {
@@ -179,7 +177,7 @@ impl Legaliser<'_> {
             (&ir::Op::Offset(element), &[base, index]) => self.offset(element, base, index),
             (ir::Op::Data(bytes), _) => self.symbol(Symbol::Data(bytes.clone())),
             (&ir::Op::Symbol(name), _) => self.symbol(Symbol::CGlobal(name)),
-            (&ir::Op::StackSlot(bytes), _) => self.slot(bytes),
+            (&ir::Op::StackSlot(bytes), _) => self.take_slot(bytes),
             (ir::Op::StackPointer, _) => self.emit(Op::StackPointer, &[], ty),
             (ir::Op::DetectCpu, _) => self.bits(ty, CpuLevel::Baseline as u64),
             (op, _) => unreachable!("{op:?} does not belong to the machine stage"),
@@ -203,6 +201,13 @@ impl Legaliser<'_> {
                 (Convention::C, scalar) => self.wrap(scalar, value),
             };
         }
+    }
+
+    fn take_slot(&mut self, bytes: u32) -> Value {
+        let alignment = if self.target == Target::Cranelift { 16 } else { self.level.vector_bits() / 8 };
+        let start = self.slots_in_use.next_multiple_of(alignment);
+        self.slots_in_use = start + bytes.max(1);
+        self.builder.slot(start..self.slots_in_use)
     }
 
     /// Applies a scalar operation to each lane in turn.

@@ -33,7 +33,7 @@ impl Legaliser<'_> {
     }
 
     pub(super) fn store_tile(&mut self, element: Scalar, args: &[Value]) {
-        let idle = self.spare_slot();
+        let idle = self.take_slot(SCRATCH_BYTES);
         let (rows, zero) = (self.row_addresses(element, args, idle), self.bits(Type::I64, 0));
         let tile = self.transpose(std::array::from_fn(|column| args[4 + column]));
         let ty = self.ty(tile[0]);
@@ -55,7 +55,7 @@ impl Legaliser<'_> {
         if self.needed_mask(Some(&mask)).is_some() {
             addresses = self.select(mask, addresses, idle);
         }
-        let slot = *self.address_slot.get_or_insert_with(|| self.builder.slot(SCRATCH_BYTES));
+        let slot = self.take_slot(SCRATCH_BYTES);
         let zero = self.bits(Type::I64, 0);
         self.store(Scalar::Ptr.into(), &[slot, zero, addresses]);
         slot
@@ -64,11 +64,6 @@ impl Legaliser<'_> {
     fn row_address(&mut self, rows: Value, row: usize) -> Value {
         let row = self.bits(Type::I64, row as u64);
         self.load(Scalar::Ptr.into(), &[rows, row], None)
-    }
-
-    /// Where lanes outside a mask may load and store.
-    pub(super) fn spare_slot(&mut self) -> Value {
-        *self.spare_slot.get_or_insert_with(|| self.builder.slot(SCRATCH_BYTES))
     }
 
     /// Transposes each group of four lanes with the same group of the other vectors.

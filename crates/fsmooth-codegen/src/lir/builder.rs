@@ -1,5 +1,7 @@
 //! Builds a function a block at a time.
 
+use std::ops::Range;
+
 use cranelift_entity::SecondaryMap;
 use fsmooth_ir::BinaryOp;
 
@@ -80,9 +82,9 @@ impl Builder {
         self.bits(ty, if ty.lane == Lane::F32 { (number as f32).to_bits().into() } else { number.to_bits() })
     }
 
-    pub fn slot(&mut self, bytes: u32) -> Value {
-        let slot = self.slots.push(bytes);
-        self.define(Type::I64, Source::Slot(slot))
+    pub fn slot(&mut self, bytes: Range<u32>) -> Value {
+        self.slot_bytes = self.slot_bytes.max(bytes.end);
+        self.define(Type::I64, Source::Slot(bytes.start))
     }
 
     pub fn symbol(&mut self, symbol: Symbol) -> Value {
@@ -92,7 +94,11 @@ impl Builder {
 
     /// An operation whose sign is positive or does not matter.
     pub fn binary(&mut self, op: BinaryOp, x: Value, y: Value) -> Value {
-        let (x, y) = if op.commutes() && self.constant(x).is_some() { (y, x) } else { (x, y) };
+        // Most instructions overwrite their first operand, and a loop's state is best updated where it is.
+        let is_state =
+            |value: Value| self.values[value].source == Source::Param && self.is_local_to(value, self.current());
+        let swaps = op.commutes() && (self.constant(x).is_some() || (is_state(y) && !is_state(x)));
+        let (x, y) = if swaps { (y, x) } else { (x, y) };
         self.emit(Op::plain(op), &[x, y], self.ty(x))
     }
 

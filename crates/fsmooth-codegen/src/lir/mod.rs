@@ -25,10 +25,6 @@ pub struct Inst(u32);
 entity_impl!(Inst);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Slot(u32);
-entity_impl!(Slot);
-
-#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct SymbolId(u32);
 entity_impl!(SymbolId);
 
@@ -44,8 +40,8 @@ pub struct Function {
     pub blocks: PrimaryMap<Block, BlockData>,
     /// The reachable blocks, entry first. Only a loop's repetition goes backwards.
     pub layout: Vec<Block>,
-    /// The size of each stack slot.
-    pub slots: PrimaryMap<Slot, u32>,
+    /// The size of the part of the frame that holds the stack slots.
+    pub slot_bytes: u32,
     pub symbols: PrimaryMap<SymbolId, Symbol>,
 }
 
@@ -181,7 +177,8 @@ pub enum Source {
     Param,
     Inst(Inst),
     Constant(u64),
-    Slot(Slot),
+    /// The address so many bytes into the stack slots.
+    Slot(u32),
     Symbol(SymbolId),
 }
 
@@ -285,6 +282,7 @@ pub struct BlockData {
     pub is_cold: bool,
     /// The first block of the innermost loop that holds this one.
     pub enclosing_loop: Option<Block>,
+    /// Cold loops inside it do not count.
     pub starts_innermost_loop: bool,
 }
 

@@ -2,6 +2,7 @@
 
 use iced_x86::{Mnemonic, Register};
 use regalloc2::{Allocation, Block, Edit, InstOrEdit, Output};
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::assembler::{Address, Assembler, Operand};
@@ -14,9 +15,10 @@ use crate::code::Code;
 pub fn emit(vcode: &VCode, allocation: &Output, frame: &Frame, has_avx512: bool) -> Code {
     let mut assembler = Assembler::new(has_avx512);
     let (labels, epilogue) = (vcode.blocks.iter().map(|_| assembler.new_label()).collect(), assembler.new_label());
-    let mut emitter = Emitter { vcode, allocation, frame, assembler, labels, epilogue };
+    let mut emitter = Emitter { vcode, allocation, frame, assembler, labels, epilogue, aligned: FxHashSet::default() };
     let blocks = (0..vcode.blocks.len()).map(Block::new).filter(|&block| !emitter.only_jumps(block));
-    let (cold, hot): (Vec<_>, Vec<_>) = blocks.partition(|block| vcode.blocks[block.index()].is_cold);
+    let (cold, mut hot): (Vec<_>, Vec<_>) = blocks.partition(|block| vcode.blocks[block.index()].is_cold);
+    emitter.align_loops(&mut hot);
 
     frame.enter(&mut emitter.assembler);
     emitter.blocks(&hot, Some(epilogue));
@@ -33,12 +35,29 @@ struct Emitter<'a> {
     assembler: Assembler,
     labels: Vec<Label>,
     epilogue: Label,
+    aligned: FxHashSet<Block>,
 }
 
 impl<'a> Emitter<'a> {
+    /// Notes where innermost loops start. Moves on the way back go before the start, which saves them a jump.
+    fn align_loops(&mut self, order: &mut [Block]) {
+        // From the end, so that no loop is met twice.
+        for start in (0..order.len()).rev() {
+            let header = &self.vcode.blocks[order[start].index()];
+            if header.starts_innermost_loop {
+                let latch = header.predecessors.last().filter(|&&latch| latch > order[start]);
+                let within = latch.and_then(|latch| {
+                    order[start..].iter().take_while(|&block| block <= latch).position(|block| block == latch)
+                });
+                order[start..=start + within.unwrap_or(0)].rotate_right(1);
+                self.aligned.insert(order[start]);
+            }
+        }
+    }
+
     fn blocks(&mut self, blocks: &[Block], following: Option<Label>) {
         for (position, &block) in blocks.iter().enumerate() {
-            if self.vcode.blocks[block.index()].is_aligned {
+            if self.aligned.contains(&block) {
                 self.assembler.align_loop(self.labels[block.index()]);
             }
             self.assembler.bind(self.labels[block.index()]);
@@ -121,8 +140,7 @@ impl<'a> Emitter<'a> {
     fn address(&self, memory: &'a Memory, mut next: impl FnMut() -> Allocation) -> Address<'a> {
         let (base, offset, symbol) = match memory.base {
             Base::Reg(_) => (register(next(), 8), 0, None),
-            Base::Slot(slot) => (Register::RSP, self.frame.slots[slot] as i32, None),
-            Base::Frame => (Register::RSP, 0, None),
+            Base::Slot(slot) => (Register::RSP, (self.frame.slots + slot) as i32, None),
             Base::Symbol(ref symbol, kind) => (Register::RIP, 0, Some((symbol, kind))),
         };
         let index = memory.index.map_or(Register::None, |index| register(next(), index.bytes));

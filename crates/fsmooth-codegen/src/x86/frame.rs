@@ -1,14 +1,13 @@
 //! A nest's stack frame. From `rsp` upwards: spills, stack slots, and the `rsp` from before it was aligned.
 //! There is no frame pointer, since loop nests are short of integer registers.
 
-use cranelift_entity::PrimaryMap;
 use iced_x86::{Mnemonic, Register};
 use regalloc2::{Allocation, Edit, Output, PRegSet, SpillSlot};
 
 use super::assembler::{Address, Assembler, Operand};
 use super::registers::{self, CALLEE_SAVED};
 use super::vcode::{Kind, SPILL_UNIT, VCode};
-use crate::lir::{self, Slot};
+use crate::lir;
 
 const ALIGNMENT: u32 = 64;
 const PAGE: u32 = 4096;
@@ -18,7 +17,8 @@ const SCRATCH: Operand = Operand::Register(Register::RAX);
 
 pub struct Frame {
     saved: Vec<Register>,
-    pub slots: PrimaryMap<Slot, u32>,
+    /// Where the stack slots start.
+    pub slots: u32,
     /// Zero if `rsp` need not move.
     bytes: u32,
 }
@@ -29,13 +29,8 @@ impl Frame {
         let used: PRegSet = allocation.allocs.iter().copied().chain(moved_to).filter_map(Allocation::as_reg).collect();
         let saved = CALLEE_SAVED.into_iter().filter(|&register| used.contains(register));
 
-        let mut end = allocation.num_spillslots as u32 * SPILL_UNIT;
-        let place = |&bytes: &u32| {
-            let offset = end.next_multiple_of(vcode.vector_bytes);
-            end = offset + bytes.max(1);
-            offset
-        };
-        let slots = function.slots.values().map(place).collect();
+        let slots = (allocation.num_spillslots as u32 * SPILL_UNIT).next_multiple_of(ALIGNMENT);
+        let end = slots + function.slot_bytes;
         let is_needed = end > 0 || vcode.insts.iter().any(|inst| matches!(inst.kind, Kind::Call));
         let bytes = if is_needed { (end + 8).next_multiple_of(ALIGNMENT) } else { 0 };
         Frame { saved: saved.map(|register| registers::name(register, 8)).collect(), slots, bytes }

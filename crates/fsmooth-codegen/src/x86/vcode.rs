@@ -10,7 +10,6 @@ use smallvec::SmallVec;
 use super::jumps::Condition;
 use super::registers::{GENERAL, MASK, VECTOR};
 use crate::code::Symbol;
-use crate::lir::Slot;
 
 /// The bytes in one of regalloc2's spill slots.
 pub const SPILL_UNIT: u32 = 8;
@@ -37,7 +36,7 @@ pub struct BlockData {
     pub outgoing: Vec<VReg>,
     pub is_cold: bool,
     pub starts_loop: bool,
-    pub is_aligned: bool,
+    pub starts_innermost_loop: bool,
 }
 
 pub struct Inst {
@@ -124,9 +123,8 @@ impl Memory {
 #[derive(Clone)]
 pub enum Base {
     Reg(VReg),
-    Slot(Slot),
-    /// The bottom of the frame.
-    Frame,
+    /// So many bytes into the stack slots.
+    Slot(u32),
     Symbol(Symbol, Reloc),
 }
 

@@ -1,6 +1,6 @@
 //! Masked and indexed accesses, next to unmapped pages, and movement between lanes.
 
-use fsmooth_ir::{Access, BinaryOp, CompareOp, Constant, Op, Scalar};
+use fsmooth_ir::{Access, BinaryOp, Builder, CompareOp, Constant, Op, Scalar, TILE_COLUMNS, Type};
 use itertools::{Itertools, iproduct};
 
 use crate::harness::{Buffer, NUMBERS, Setting, load_at, repeat, store_at};
@@ -70,6 +70,31 @@ fn gathers_and_scatters_skip_the_lanes_outside_their_mask() {
                     "{setting:?} {index_type:?}"
                 );
             }
+        }
+    }
+}
+
+#[test]
+fn a_tile_moves_only_the_rows_and_columns_in_its_masks() {
+    for (scalar, width) in iproduct!([Scalar::I32, Scalar::F32, Scalar::F64], 1..=TILE_COLUMNS) {
+        for setting in vector_settings(&[Scalar::I64]).filter(|setting| setting.width() >= TILE_COLUMNS) {
+            let (lanes, rows) = (setting.width(), setting.width() - width % 2);
+            let (from, starts) = (sample(scalar, rows * width), (0..lanes).map(|row| row * width));
+            let [starts, iota] = [Buffer::of_integers(Scalar::I64, starts), Buffer::of_integers(Scalar::I32, 0..4)];
+            let [columns, copy] = [TILE_COLUMNS * lanes, rows * width].map(|count| Buffer::zeros(scalar, count));
+            setting.run(&[&from, &starts, &iota, &columns, &copy].map(|buffer| buffer.address), |builder, params| {
+                let starts = load_at(builder, setting.ty(Scalar::I64), params[1], 0);
+                let iota = load_at(builder, Type::Vector(Scalar::I32, TILE_COLUMNS as u8), params[2], 0);
+                let masks = [(starts, rows * width), (iota, width)];
+                let masks = masks.map(|(positions, end)| builder.compare_with(CompareOp::Lt, positions, end as i64));
+                let args = |base| [base, starts, masks[0], masks[1]];
+                let tile = builder.emit_many(Op::LoadTile(scalar), &args(params[0]), vec![setting.ty(scalar); 4]);
+                (0..width).for_each(|column| store_at(builder, params[3], column * lanes, tile[column]));
+                builder.perform(Op::StoreTile(scalar), &[&args(params[4])[..], &tile].concat());
+            });
+            let (from, columns) = (from.numbers(), columns.numbers());
+            let transposed = iproduct!(0..rows, 0..width).map(|(row, column)| columns[column * lanes + row]);
+            assert_eq!([transposed.collect_vec(), copy.numbers()], [from.clone(), from], "{setting:?}");
         }
     }
 }
@@ -150,6 +175,26 @@ fn offsets_too_large_for_a_displacement_still_add_up() {
             store_at(builder, row, 1, seven);
         });
         assert_eq!(cells.floats(), [2.0, 0.0, 7.0, 7.0], "{setting:?}");
+    }
+}
+
+#[test]
+fn a_stack_slot_is_used_again_only_if_its_address_cannot_leave_its_block() {
+    for setting in Setting::scalar() {
+        let addresses = Buffer::zeros(Scalar::Ptr, 4);
+        setting.run(&[addresses.address], |builder, params| {
+            let slot = |builder: &mut Builder, position| {
+                let slot = builder.emit(Op::StackSlot(8), &[]);
+                store_at(builder, params[0], position, slot);
+                slot
+            };
+            let always = builder.compare_with(CompareOp::Ne, params[0], 0);
+            builder.if_else(always, |builder| [slot(builder, 0)][..].into(), |_| params.into());
+            (1..3).for_each(|position| repeat(builder, 1, 1, |builder, _| _ = slot(builder, position)));
+            slot(builder, 3);
+        });
+        let addresses = addresses.numbers();
+        assert!(addresses[0] != addresses[1] && addresses[1..].iter().all_equal(), "{setting:?}");
     }
 }
 

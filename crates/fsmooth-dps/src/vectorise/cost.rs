@@ -16,8 +16,8 @@ const DIVISION: f64 = 10.0;
 const LIBM: f64 = 40.0;
 const ALLOCATION: f64 = 5.0;
 /// For each lane.
-const GATHER: f64 = 2.0;
-const SCATTER: f64 = 3.0;
+const GATHER: f64 = 4.0;
+const SCATTER: f64 = 4.0;
 /// For each lane of a column that moves as part of a tile, and of a tile.
 const TRANSPOSED: f64 = 0.7;
 const TILE: f64 = 2.0;

@@ -1,4 +1,4 @@
-//! Blocks, branches and calls. Each edge of a branch gets a block, where the allocator can put its moves.
+//! Blocks, branches and calls. An edge from a fork to a join gets a block, where the allocator can put its moves.
 
 use cranelift_entity::SecondaryMap;
 use regalloc2::{Block, Operand, PRegSet, VReg};
@@ -8,22 +8,45 @@ use crate::lir::{self, Edge, InstData, Terminator};
 use crate::x86::registers::{self, GENERAL, RAX, XMM0};
 use crate::x86::vcode::{Arg, BlockData, Kind};
 
-/// Each block's place among the selected ones.
-type Places = SecondaryMap<lir::Block, usize>;
+/// What is known of each block before any is selected.
+#[derive(Default)]
+struct Places {
+    /// Its place among the selected blocks.
+    of: SecondaryMap<lir::Block, usize>,
+    incoming: SecondaryMap<lir::Block, u32>,
+}
+
+impl Places {
+    /// Of an edge out of a branch.
+    fn needs_block(&self, edge: &Edge) -> bool {
+        self.incoming[edge.target] > 1 || !edge.args.is_empty()
+    }
+}
 
 impl Selector<'_> {
     pub(super) fn body(&mut self) {
         let function = self.function;
-        let mut places = Places::new();
+        let mut places = Places::default();
+        for edge in function.layout.iter().flat_map(|&block| function.blocks[block].end.edges()) {
+            places.incoming[edge.target] += 1;
+        }
         for &block in &function.layout {
             let data = &function.blocks[block];
-            places[block] = self.vcode.blocks.len();
+            places.of[block] = self.vcode.blocks.len();
             let params = data.params.iter().map(|&param| self.define(param)).collect();
             let (is_cold, starts_loop) = (data.is_cold, data.enclosing_loop == Some(block));
-            let is_aligned = data.starts_innermost_loop && !is_cold;
-            self.vcode.blocks.push(BlockData { params, is_cold, starts_loop, is_aligned, ..BlockData::default() });
-            if let Terminator::Branch(..) = data.end {
-                self.vcode.blocks.extend([BlockData::default(), BlockData::default()]);
+            let starts_innermost_loop = data.starts_innermost_loop;
+            self.vcode.blocks.push(BlockData {
+                params,
+                is_cold,
+                starts_loop,
+                starts_innermost_loop,
+                ..BlockData::default()
+            });
+            if let Terminator::Branch(_, _, edges) = &data.end {
+                self.vcode
+                    .blocks
+                    .extend(edges.iter().filter(|edge| places.needs_block(edge)).map(|_| BlockData::default()));
             }
         }
         self.receive_arguments();
@@ -33,7 +56,7 @@ impl Selector<'_> {
                 self.instruction(&function.insts[inst]);
             }
             self.position += 1;
-            self.terminator(&function.blocks[block].end, places[block], &places);
+            self.terminator(&function.blocks[block].end, places.of[block], &places);
         }
     }
 
@@ -59,13 +82,18 @@ impl Selector<'_> {
             &Terminator::Branch(relation, [x, y], [ref first, ref second]) => {
                 let condition = self.set_flags(relation, x, y);
                 // The edge that repeats a loop, or that leads to the next block, comes first.
-                let in_order = places[first.target] <= places[second.target];
+                let in_order = places.of[first.target] <= places.of[second.target];
                 let (condition, edges) =
                     if in_order { (condition, [first, second]) } else { (condition.negated(), [second, first]) };
-                self.end_block(place, Kind::Branch(condition), None, &[place + 1, place + 2]);
-                for (split, edge) in (place + 1..).zip(edges) {
+                let mut last_split = place;
+                let successors = edges.map(|edge| {
+                    last_split += usize::from(places.needs_block(edge));
+                    if places.needs_block(edge) { last_split } else { places.of[edge.target] }
+                });
+                self.end_block(place, Kind::Branch(condition), None, &successors);
+                for (split, edge) in successors.into_iter().zip(edges).filter(|(_, edge)| places.needs_block(edge)) {
                     let blocks = &mut self.vcode.blocks;
-                    blocks[split].is_cold = blocks[place].is_cold || blocks[places[edge.target]].is_cold;
+                    blocks[split].is_cold = blocks[place].is_cold || blocks[places.of[edge.target]].is_cold;
                     self.jump(split, edge, places);
                 }
             }
@@ -74,7 +102,7 @@ impl Selector<'_> {
 
     fn jump(&mut self, place: usize, edge: &Edge, places: &Places) {
         self.vcode.blocks[place].outgoing = edge.args.iter().map(|&arg| self.reg(arg).vreg).collect();
-        self.end_block(place, Kind::Jump, None, &[places[edge.target]]);
+        self.end_block(place, Kind::Jump, None, &[places.of[edge.target]]);
     }
 
     fn end_block(&mut self, place: usize, kind: Kind, arg: Option<Arg>, successors: &[usize]) {

@@ -82,7 +82,7 @@ impl Selector<'_> {
     }
 
     pub(super) fn stack_pointer(&mut self) -> Reg {
-        self.produce(Lea, Type::I64, [Arg::Memory(Memory::at(Base::Frame, 0))])
+        self.produce(Lea, Type::I64, [Arg::Memory(Memory::at(Base::Slot(0), 0))])
     }
 
     /// So many bytes at the address that the first two arguments give.

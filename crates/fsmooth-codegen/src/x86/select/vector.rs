@@ -192,17 +192,12 @@ impl Selector<'_> {
         }
         let (ty, mask) = (self.ty(x), self.reg(mask));
         let merge = Some(Merge { mask, otherwise: y });
-        let [x_is_zero, y_is_zero] = [x, y].map(|side| self.function.constant(side) == Some(0));
         match self.deferred(x).filter(|_| self.has_avx512) {
             Some((op @ Op::Binary(..), &[left, right])) => self.vector_binary(op, left, right, merge),
             Some((Op::Fma, &[a, b, c])) if [a, b, c].contains(&y) => self.fused([a, b, c], merge),
-            _ if self.has_avx512 && y_is_zero => {
+            _ if self.function.constant(y) == Some(0) => {
                 let x = self.source(x);
                 self.produce(by_width(ty, [Vmovups, Vmovupd]), ty, [x, zeroing(mask)])
-            }
-            _ if !self.has_avx512 && (x_is_zero || y_is_zero) => {
-                let kept = self.source(if y_is_zero { x } else { y });
-                self.produce(if y_is_zero { Vandps } else { Vandnps }, ty, [mask.read(), kept])
             }
             _ => self.blend_by(mask, x, y),
         }
