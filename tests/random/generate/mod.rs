@@ -21,8 +21,15 @@ use crate::inputs::{INPUTS, LENGTHS};
 const LONG_LOOPS: u32 = 2;
 
 pub fn program(random: &mut TestRng) -> Code {
-    let mut generator =
-        Generator { random, scope: Vec::new(), declarations: Vec::new(), names: 0, number: Number::Int, length: 0 };
+    let mut generator = Generator {
+        random,
+        scope: Vec::new(),
+        declarations: Vec::new(),
+        names: 0,
+        budget: 0,
+        number: Number::Int,
+        length: 0,
+    };
     generator.number = generator.pick(&[
         Number::Float,
         Number::Float,
@@ -33,8 +40,9 @@ pub fn program(random: &mut TestRng) -> Code {
         Number::Byte,
     ]);
     generator.length = generator.pick(&LENGTHS);
-    let may_fail = generator.chance(60);
-    for _ in 0..generator.pick(&[1, 1, 2, 2, 3]) {
+    let may_fail = generator.chance(80);
+    for _ in 0..generator.pick(&[1, 1, 1, 1, 1, 2]) {
+        generator.budget = generator.pick(&[2, 3, 3, 4, 4, 5, 6, 12]);
         let ty = Type { number: generator.number(), rank: generator.pick(&[0, 0, 1, 1, 1, 2]) };
         let place = Place { depth: generator.pick(&[2, 3, 3, 4]), loops: 0, may_fail };
         let (value, name) = (generator.compound(ty, place), generator.name("result"));
@@ -49,6 +57,8 @@ struct Generator<'r> {
     scope: Vec<Variable>,
     declarations: Vec<Code>,
     names: usize,
+    /// How many more compound parts the current value may have. Compiling takes most of the time, so most are small.
+    budget: usize,
     /// Most of a program keeps to one number type and one length, as real ones do.
     number: Number,
     length: usize,
@@ -87,10 +97,15 @@ type Rule = fn(&mut Generator, Type, Place) -> Option<Code>;
 
 impl Generator<'_> {
     fn expression(&mut self, ty: Type, place: Place) -> Code {
-        if place.depth == 0 || self.chance(15) { self.leaf(ty, place) } else { self.compound(ty, place) }
+        if place.depth == 0 || self.budget == 0 || self.chance(15) {
+            self.leaf(ty, place)
+        } else {
+            self.compound(ty, place)
+        }
     }
 
     fn compound(&mut self, ty: Type, place: Place) -> Code {
+        self.budget = self.budget.saturating_sub(1);
         let rules = match ty.rank {
             _ if self.chance(30) => control::RULES,
             0 => scalars::RULES,

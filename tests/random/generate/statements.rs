@@ -17,7 +17,7 @@ impl Generator<'_> {
     fn statements(&mut self, target: &Variable, place: Place) -> Code {
         self.with(&[], |this| {
             let mut lines = Vec::new();
-            for _ in 0..this.pick(&[1, 1, 1, 2, 2, 3]) {
+            for _ in 0..this.pick(&[1, 1, 1, 1, 2, 2, 3]) {
                 if this.chance(12) {
                     lines.push(this.local(place));
                 }
@@ -36,8 +36,11 @@ impl Generator<'_> {
     }
 
     fn statement(&mut self, target: &Variable, place: Place) -> Code {
-        let Some(depth) = place.depth.checked_sub(1) else { return self.write(target, place) };
+        let (Some(depth), Some(budget)) = (place.depth.checked_sub(1), self.budget.checked_sub(1)) else {
+            return self.write(target, place);
+        };
         let inner = Place { depth, ..place };
+        self.budget = budget;
         match self.below(if place.loops == 0 { 10 } else { 20 }) {
             0..=2 => self.loop_over_indices(target, inner),
             3 | 4 => self.counted_loop(target, inner),

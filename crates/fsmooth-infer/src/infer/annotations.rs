@@ -77,7 +77,12 @@ impl Inference<'_> {
     }
 
     fn element_annotation(&mut self, written: &ast::Type) -> TypeId {
-        let (actual, element) = (self.annotation(written), self.fresh_element());
+        let actual = self.annotation(written);
+        // The elements of an inner array have been checked, and doing so at each level would be quadratic.
+        if matches!(self.unifier.types[actual], Type::Array(_)) {
+            return actual;
+        }
+        let element = self.fresh_element();
         self.expect(actual, element, written.span);
         self.unifier.head(element)
     }

@@ -248,7 +248,7 @@ impl Inference<'_> {
             let ty = self.settle(ty);
             self.intern(Type::Function(ty, result))
         });
-        if let [member] = self.choose_overloads(members, wanted).0[..] {
+        if let [member] = self.choose_overloads(members, wanted)[..] {
             return self.call_function(member, type_arguments, &arguments, expected, place, span);
         }
         self.report_overloads(members, &types, place);

@@ -78,7 +78,7 @@ impl Inference<'_> {
 
     /// `expression` as a value of type `expected`. As in F#, an `int` widens where a `float` or `int64` is known to be
     /// wanted.
-    pub fn coerce(&mut self, expression: ExpressionId, expected: TypeId) -> ExpressionId {
+    pub(super) fn coerce(&mut self, expression: ExpressionId, expected: TypeId) -> ExpressionId {
         let (actual, span) = (self.type_of(expression), self.program[expression].span);
         if let Type::Number(wide @ (NumberType::Float | NumberType::Int64)) = self.shape_of(expected)
             && self.unifier.head(actual) == self.common.int

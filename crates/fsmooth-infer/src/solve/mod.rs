@@ -3,6 +3,7 @@
 mod defaults;
 mod generalise;
 mod operators;
+mod overloads;
 
 pub use generalise::Scheme;
 pub use operators::{Constraints, Requirement};

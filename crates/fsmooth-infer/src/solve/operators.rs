@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::class::Class;
 use crate::infer::Inference;
-use crate::tree::{ExpressionId, ExpressionKind, FunctionId, NumberType, Operator, Origin, Type, TypeId, TypeVariable};
+use crate::tree::{ExpressionId, ExpressionKind, Operator, Origin, Type, TypeId, TypeVariable};
 
 /// That an operator exists at these types.
 #[derive(Clone, Debug)]
@@ -171,11 +171,7 @@ impl Inference<'_> {
         let candidates = self.program.members_named(&self.unifier.types, requirement.owners(), name);
         let result = if requirement.operands.is_empty() { requirement.result } else { self.fresh() };
         let wanted = self.unifier.types.operator_signature(&requirement.operands, result);
-        let (fitting, wanted) = match site {
-            Some(_) => self.choose_overloads(&candidates, wanted),
-            None => (self.fitting_overloads(&candidates, wanted), wanted),
-        };
-        match fitting[..] {
+        match self.fitting_overloads(&candidates, wanted)[..] {
             [] => self.report_no_operator(requirement, *span),
             [member] => {
                 let callee = self.use_function(member, &[], *span);
@@ -192,55 +188,13 @@ impl Inference<'_> {
         true
     }
 
-    /// The candidates that could have the type `wanted` or, if there are none, that type with wider numbers for its
-    /// `int` parameters. Also gives the type that they fit.
-    pub fn choose_overloads(&mut self, candidates: &[FunctionId], wanted: TypeId) -> (Vec<FunctionId>, TypeId) {
-        let exact = self.fitting_overloads(candidates, wanted);
-        if !exact.is_empty() {
-            return (exact, wanted);
-        }
-        let widened = self.widen_parameters(wanted);
-        (self.fitting_overloads(candidates, widened), widened)
-    }
-
-    fn widen_parameters(&mut self, function: TypeId) -> TypeId {
-        let Type::Function(parameter, result) = self.shape_of(function) else { return function };
-        let widened = Type::Function(self.widen_ints(parameter), self.widen_parameters(result));
-        self.intern(widened)
-    }
-
-    fn widen_ints(&mut self, ty: TypeId) -> TypeId {
-        match self.shape_of(ty) {
-            Type::Number(NumberType::Int) => self.unifier.fresh(Class::WIDENED_INT),
-            Type::Tuple(parts) => {
-                let parts = parts.iter().map(|&part| self.widen_ints(part)).collect();
-                self.intern(Type::Tuple(parts))
-            }
-            _ => ty,
-        }
-    }
-
-    /// The candidates that could have the type `wanted`.
-    fn fitting_overloads(&mut self, candidates: &[FunctionId], wanted: TypeId) -> Vec<FunctionId> {
-        let fits = |&candidate: &FunctionId| {
-            let arguments = self.fresh_arguments(candidate);
-            let function = &self.program[candidate];
-            let ty = self.unifier.types.substitute(function.ty, &function.generics, &arguments);
-            self.unifier.could_unify(ty, wanted)
-        };
-        candidates.iter().copied().filter(fits).collect()
-    }
-
     /// Turns an operator's node into a call of the member that it stands for.
     fn call_member_at(&mut self, site: ExpressionId, callee: ExpressionId) {
         let ExpressionKind::Operator { operands, .. } = self.program[site].kind.clone() else { return };
-        let kind = match (&operands[..], self.shape_of(self.type_of(callee))) {
-            ([_, _], Type::Function(parameter, _)) => {
-                let pair = self.tuple(operands, self.program[site].span);
-                ExpressionKind::Apply { callee, arguments: vec![self.coerce(pair, parameter)] }
-            }
-            ([_], _) => ExpressionKind::Apply { callee, arguments: operands },
-            _ => self.program[callee].kind.clone(),
+        let kind = match operands[..] {
+            [] => self.program[callee].kind.clone(),
+            [_] => ExpressionKind::Apply { callee, arguments: operands },
+            _ => ExpressionKind::Apply { callee, arguments: vec![self.tuple(operands, self.program[site].span)] },
         };
         // An open function's type arguments are filled in later, and now belong at this site too.
         if let ExpressionKind::Function { function, .. } = kind {
