@@ -17,6 +17,11 @@ fn the_library_reference_holds() {
     check_page(include_str!("../docs/library.md"));
 }
 
+#[test]
+fn the_page_on_mutation_holds() {
+    check_page(include_str!("../docs/mutation.md"));
+}
+
 fn check_page(page: &str) {
     let blocks: Vec<_> = page.split("```").skip(1).step_by(2).collect();
     assert!(blocks.iter().any(|block| block.starts_with("fsharp\n")));

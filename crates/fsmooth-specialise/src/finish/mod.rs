@@ -1,7 +1,6 @@
 //! What is left to do once every function is IR.
 
 mod tail_calls;
-mod tail_sites;
 
 use std::mem;
 

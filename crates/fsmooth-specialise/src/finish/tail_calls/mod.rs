@@ -13,19 +13,21 @@
 //!
 //! A function returns the arrays that it writes. So if it swaps them in a tail call, or passes others, its results are
 //! not simply the call's. The state then has a *route* for each final result, which says which result of the current
-//! turn it will be.
+//! turn it will be, or that an earlier turn has settled it.
 
-use cranelift_entity::SecondaryMap;
-use fsmooth_ir::{Block, Builder, CompareOp, FuncId, Function, Inlining, Kind, Op, Program, Stmt, Value, Values};
+mod sites;
+mod turn;
+
+use fsmooth_ir::{Builder, CompareOp, FuncId, Function, Inlining, Kind, Program, Scalar, Value, Values};
 use itertools::Itertools;
 
-use super::tail_sites::{self, Tail};
+use self::sites::Tail;
 
 /// The route of a final result that is already known.
-const ARRIVED: i64 = -1;
+const SETTLED: i32 = -1;
 
 pub fn turn_into_loops(program: &mut Program) {
-    for members in tail_sites::cycles(program) {
+    for members in sites::cycles(program) {
         let cycle = Cycle::new(program, &members);
         let looping = cycle.looping_function();
         if let [only] = members[..] {
@@ -68,7 +70,10 @@ struct State {
     turn: Value,
     /// The parameter slots, and then any that only results use.
     slots: Values,
+    /// For each result slot, if the cycle needs routes.
     routes: Values,
+    /// The final results whose route is [`SETTLED`].
+    settled: Values,
 }
 
 impl Slots {
@@ -125,7 +130,7 @@ impl<'a> Cycle<'a> {
         let first = &self.members[0];
         let mut ir = Builder::literal(first.function.origin);
         let has_turns = self.members.len() > 1;
-        let turn = if has_turns { ir.param(fsmooth_ir::Scalar::I32) } else { ir.intern(0) };
+        let turn = if has_turns { ir.param(Scalar::I32) } else { ir.intern(0) };
         let params: Values = self.params.0.iter().map(|&kind| ir.param(kind)).collect();
         let mut owned = Vec::new();
         for member in &self.members {
@@ -144,9 +149,10 @@ impl<'a> Cycle<'a> {
         let homes = self.homes(&mut slots);
         let extra = slots.0[params.len()..].iter().map(|&kind| ir.placeholder(kind));
         let slots: Values = params.iter().copied().chain(extra).collect();
-        let routes = (0..homes.len()).filter(|_| self.needs_routes).map(|slot| ir.intern(slot as i32)).collect();
+        let routed = self.results.0.iter().enumerate().filter(|_| self.needs_routes);
+        let (routes, settled) = routed.map(|(slot, &kind)| (ir.intern(slot as i32), ir.placeholder(kind))).unzip();
 
-        let start = State { turn, slots, routes };
+        let start = State { turn, slots, routes, settled };
         let is_carried = |position: usize| match position.checked_sub(1) {
             None => has_turns,
             Some(slot) => self.varies.get(slot).is_none_or(|&varies| varies),
@@ -164,18 +170,23 @@ impl<'a> Cycle<'a> {
         carried.iter().for_each(|&(position, carried)| flat[position] = last[carried.slot]);
 
         let last = start.with_flat(&flat);
-        let results: Values = homes.iter().map(|&home| last.slots[home]).collect();
+        let mut results: Values = homes.iter().map(|&home| last.slots[home]).collect();
+        if self.needs_routes {
+            let mut arrived = last.clone();
+            results
+                .iter()
+                .enumerate()
+                .for_each(|(slot, &result)| self.settle(&mut ir, &last, slot, result, &mut arrived));
+            results = arrived.settled;
+        }
         let name = self.members.iter().map(|member| &member.function.name).take(3).join("_or_");
         let inlining = if has_turns { Inlining::Allowed } else { first.function.inlining };
         Function { inlining, owned: owned.into_iter().sorted().dedup().collect(), ..ir.finish(name, &results) }
     }
 
-    /// The slot of state for each result slot. Without routes, results are known only as the loop ends, so they can
+    /// The slot of state for each result slot. The last turn's results are known only as the loop ends, so they can
     /// go where parameters were, and the new value of a written parameter can stay where it is.
     fn homes(&self, slots: &mut Slots) -> Vec<usize> {
-        if self.needs_routes {
-            return slots.assign(&self.results.0, |_| false);
-        }
         let Member { function, params, param_slots, .. } = &self.members[0];
         let slot_of = |&position: &usize| {
             Some(param_slots[params.iter().position(|&param| param == function.body.params[position])?])
@@ -184,6 +195,32 @@ impl<'a> Cycle<'a> {
         let is_usable = |slot| self.varies.get(slot) == Some(&true) && !written.contains(&slot);
         let others = slots.assign(&self.results.0[written.len()..], is_usable);
         [written, others].concat()
+    }
+
+    /// Settles each final result whose route is this result slot.
+    fn settle(&self, ir: &mut Builder, state: &State, slot: usize, value: Value, next: &mut State) {
+        for (last, is_routed) in self.reroute(ir, state, slot, SETTLED, next) {
+            let earlier = next.settled[last];
+            next.settled[last] = ir.if_else(is_routed, |_| [value][..].into(), |_| [earlier][..].into())[0];
+        }
+    }
+
+    /// Gives the final results whose route may be this result slot, each with whether it is.
+    fn reroute(
+        &self,
+        ir: &mut Builder,
+        state: &State,
+        slot: usize,
+        route: i32,
+        next: &mut State,
+    ) -> Vec<(usize, Value)> {
+        let (kinds, route) = (&self.results.0, ir.intern(route));
+        let reroute = |last: usize| {
+            let is_routed = ir.compare_with(CompareOp::Eq, state.routes[last], slot as i64);
+            next.routes[last] = ir.select(is_routed, route, next.routes[last]);
+            (last, is_routed)
+        };
+        kinds.iter().positions(|&kind| kind == kinds[slot]).map(reroute).collect()
     }
 
     /// A member's new body, which starts the loop at its turn.
@@ -204,15 +241,7 @@ impl<'a> Cycle<'a> {
     /// Runs the member whose turn it is, from `first` on. Gives the next state, flat, and whether to go on.
     fn dispatch(&self, ir: &mut Builder, first: usize, state: &State, homes: &[usize]) -> Values {
         let member = &self.members[first];
-        let run = |ir: &mut Builder| {
-            let mut turn = Turn { cycle: self, member, state, homes, copies: SecondaryMap::new() };
-            for (&old, &slot) in member.params.iter().zip(&member.param_slots) {
-                let pairs =
-                    member.function.values.with_extents(&[old]).into_iter().zip(ir.with_extents(&[state.slots[slot]]));
-                pairs.for_each(|(old, new)| turn.copies[old] = Some(new));
-            }
-            turn.copy_tail(ir, &member.tail)
-        };
+        let run = |ir: &mut Builder| turn::copy(ir, self, member, state, homes);
         if first + 1 == self.members.len() {
             return run(ir);
         }
@@ -223,102 +252,12 @@ impl<'a> Cycle<'a> {
 
 impl State {
     fn flat(&self) -> Values {
-        [self.turn].iter().chain(&self.slots).chain(&self.routes).copied().collect()
+        [self.turn].iter().chain(&self.slots).chain(&self.routes).chain(&self.settled).copied().collect()
     }
 
     fn with_flat(&self, flat: &[Value]) -> State {
-        let (slots, routes) = flat[1..].split_at(self.slots.len());
-        State { turn: flat[0], slots: slots.into(), routes: routes.into() }
-    }
-}
-
-/// Copies a member's body into the loop.
-struct Turn<'a> {
-    cycle: &'a Cycle<'a>,
-    member: &'a Member<'a>,
-    state: &'a State,
-    homes: &'a [usize],
-    copies: SecondaryMap<Value, Option<Value>>,
-}
-
-impl Turn<'_> {
-    /// Gives the next state, flat, and whether to go on.
-    fn copy_tail(&mut self, ir: &mut Builder, tail: &Tail) -> Values {
-        let (Tail::Return { stmts, .. } | Tail::Call { stmts, .. } | Tail::Branch { stmts, .. }) = tail;
-        stmts.iter().for_each(|stmt| self.copy_stmt(ir, stmt));
-        let mut next = self.state.clone();
-        match tail {
-            Tail::Return { results, .. } => self.deliver(ir, results, None, &mut next),
-            Tail::Call { call, callee, results, .. } => {
-                let values = &self.member.function.values;
-                let (turn, callee) = self.cycle.member(*callee);
-                next.turn = ir.intern(turn as i32);
-                for (argument, &slot) in values.without_extents(&call.args).into_iter().zip(&callee.param_slots) {
-                    next.slots[slot] = self.copy(ir, argument);
-                }
-                if self.cycle.needs_routes {
-                    self.deliver(ir, results, Some((&values.without_extents(&call.results), callee)), &mut next);
-                }
-            }
-            Tail::Branch { branch, sides, .. } => {
-                let condition = self.copy(ir, branch.args[0]);
-                let [then, otherwise] = sides.each_ref().map(|side| ir.block(|ir| self.copy_tail(ir, side)));
-                ir.origin = branch.origin;
-                return ir.branch(condition, then, otherwise);
-            }
-        }
-        next.flat().into_iter().chain([ir.intern(matches!(tail, Tail::Call { .. }))]).collect()
-    }
-
-    /// Sends each of this turn's results home if it is known, or else routes it to the call that will give it.
-    fn deliver(&mut self, ir: &mut Builder, results: &[Value], call: Option<(&[Value], &Member)>, next: &mut State) {
-        for (&result, &slot) in results.iter().zip(&self.member.result_slots) {
-            let onward = call.and_then(|(received, callee)| {
-                received.iter().position(|&other| other == result).map(|position| callee.result_slots[position])
-            });
-            if !self.cycle.needs_routes {
-                next.slots[self.homes[slot]] = self.copy(ir, result);
-                continue;
-            }
-            let kinds = &self.cycle.results.0;
-            for last in (0..kinds.len()).filter(|&last| kinds[last] == kinds[slot]) {
-                let is_routed = ir.compare_with(CompareOp::Eq, self.state.routes[last], slot as i64);
-                let route = ir.number(fsmooth_ir::Scalar::I32, onward.map_or(ARRIVED, |slot| slot as i64));
-                next.routes[last] = ir.select(is_routed, route, next.routes[last]);
-                if onward.is_none() {
-                    let (known, home) = (self.copy(ir, result), &mut next.slots[self.homes[last]]);
-                    *home = ir.if_else(is_routed, |_| [known][..].into(), |_| [*home][..].into())[0];
-                }
-            }
-        }
-    }
-
-    fn copy_stmt(&mut self, ir: &mut Builder, stmt: &Stmt) {
-        let args = stmt.args.iter().map(|&arg| self.copy(ir, arg)).collect();
-        let blocks = stmt.blocks.iter().map(|block| self.copy_block(ir, block)).collect();
-        let results = stmt.results.iter().map(|&result| self.copy(ir, result)).collect();
-        ir.origin = stmt.origin;
-        ir.push(Op::clone(&stmt.op), args, blocks, results);
-    }
-
-    fn copy_block(&mut self, ir: &mut Builder, block: &Block) -> Block {
-        ir.open();
-        let params = block.params.iter().map(|&param| self.copy(ir, param)).collect();
-        block.stmts.iter().for_each(|stmt| self.copy_stmt(ir, stmt));
-        let yields: Values = block.yields.iter().map(|&value| self.copy(ir, value)).collect();
-        Block { params, ..ir.close(&yields) }
-    }
-
-    /// A value is first met where it is defined.
-    fn copy(&mut self, ir: &mut Builder, value: Value) -> Value {
-        let values = &self.member.function.values;
-        let copy = self.copies[value].unwrap_or_else(|| match values.constant(value) {
-            Some(constant) => ir.intern(constant),
-            None => {
-                let ty = values.ty(value).map_extents(|extent| self.copy(ir, extent));
-                ir.fresh(ty)
-            }
-        });
-        *self.copies[value].insert(copy)
+        let (slots, rest) = flat[1..].split_at(self.slots.len());
+        let (routes, settled) = rest.split_at(self.routes.len());
+        State { turn: flat[0], slots: slots.into(), routes: routes.into(), settled: settled.into() }
     }
 }
