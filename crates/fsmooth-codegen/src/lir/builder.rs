@@ -28,6 +28,7 @@ impl Builder {
 
     pub fn finish(mut self) -> Function {
         self.function.remove_dead_code();
+        self.function.park_long_lived_values();
         self.function
     }
 

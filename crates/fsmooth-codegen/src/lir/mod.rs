@@ -2,6 +2,7 @@
 //! registers. There are no narrow integers, truth values are 0 or 1 in an `I32`, and operations carry the sign.
 
 mod builder;
+mod park;
 mod uses;
 
 use cranelift_entity::{PrimaryMap, entity_impl};
@@ -16,7 +17,7 @@ use crate::code::Symbol;
 pub struct Value(u32);
 entity_impl!(Value);
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Block(u32);
 entity_impl!(Block);
 
@@ -315,6 +316,15 @@ impl Terminator {
             Terminator::Return(results) => results,
         };
         own.iter().chain(self.edges().iter().flat_map(|edge| &edge.args)).copied()
+    }
+
+    pub fn replace_uses(&mut self, mut replace: impl FnMut(Value) -> Value) {
+        let (own, edges) = match self {
+            Terminator::Jump(edge) => (&mut [][..], std::slice::from_mut(edge)),
+            Terminator::Branch(_, compared, edges) => (&mut compared[..], &mut edges[..]),
+            Terminator::Return(results) => (&mut results[..], &mut [][..]),
+        };
+        own.iter_mut().chain(edges.iter_mut().flat_map(|edge| &mut edge.args)).for_each(|used| *used = replace(*used));
     }
 }
 

@@ -80,6 +80,32 @@ fn a_guarded_condition_exits_from_inside_a_loop() {
 }
 
 #[test]
+fn values_live_through_hundreds_of_blocks() {
+    const LOOPS: usize = 100;
+    for setting in Setting::all(&[Scalar::F32]) {
+        let (width, ty) = (setting.width(), setting.ty(Scalar::F32));
+        let (from, to) =
+            (Buffer::of_integers(Scalar::F32, 0..LOOPS + width), Buffer::zeros(Scalar::F32, LOOPS * width));
+        setting.run(&[from.address, to.address], |builder, params| {
+            let early = (0..LOOPS).map(|start| load_at(builder, ty.clone(), params[0], start)).collect_vec();
+            repeat(builder, 2, 1, |builder, round| {
+                let round = builder.convert(Scalar::F32, round);
+                for (position, &term) in early.iter().enumerate() {
+                    repeat(builder, 3, 1, |builder, _| {
+                        let (total, round) =
+                            (load_at(builder, ty.clone(), params[1], position * width), setting.spread(builder, round));
+                        let total = builder.emit(Op::MulAdd, &[term, round, total]);
+                        store_at(builder, params[1], position * width, total);
+                    });
+                }
+            });
+        });
+        let expected = iproduct!(0..LOOPS, 0..width).map(|(start, lane)| 3.0 * (start + lane) as f64);
+        assert_eq!(to.floats(), expected.collect_vec(), "{setting:?}");
+    }
+}
+
+#[test]
 fn values_survive_a_call_to_c() {
     for setting in Setting::all(&[Scalar::F64]) {
         let width = setting.width();

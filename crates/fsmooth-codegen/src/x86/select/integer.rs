@@ -99,9 +99,9 @@ impl Selector<'_> {
     pub(super) fn choose(&mut self, relation: Relation, [x, y]: [Value; 2], [if_so, if_not]: [Value; 2]) -> Reg {
         let ty = self.ty(if_so);
         if !ty.lane.is_float() {
-            let swaps = self.is_expendable(if_so) && !self.is_expendable(if_not);
+            let swaps = self.is_in_memory(if_not) || (self.is_expendable(if_so) && !self.is_expendable(if_not));
             let (kept, moved) = if swaps { (if_so, if_not) } else { (if_not, if_so) };
-            let (kept, moved) = (self.reg(kept), self.source(moved));
+            let (kept, moved) = (self.reg(kept), self.pooled_source(moved));
             let condition = self.set_flags(relation, x, y);
             return self.update(if swaps { condition.negated() } else { condition }.conditional_move(), kept, [moved]);
         }

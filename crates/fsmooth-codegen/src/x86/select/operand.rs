@@ -73,6 +73,14 @@ impl<'a> Selector<'a> {
         }
     }
 
+    /// For an integer instruction that takes no immediate.
+    pub(super) fn pooled_source(&mut self, value: Value) -> Arg {
+        let ty = self.ty(value);
+        self.function
+            .constant(value)
+            .map_or_else(|| self.source(value), |bits| Arg::Memory(pooled(ty.lane, bits, ty.bytes())))
+    }
+
     /// In a register, in memory or immediate.
     pub(super) fn integer_source(&mut self, value: Value) -> Arg {
         self.immediate(value).map_or_else(|| self.source(value), |number| Arg::Immediate(number.into()))
