@@ -16,7 +16,7 @@ use crate::symbolic::{LayoutId, Layouts, Symbolic};
 
 /// The steps that any program may take, and those that each of its expressions adds.
 const BASE_FUEL: usize = 2_000_000;
-const FUEL_PER_EXPRESSION: usize = 100;
+const FUEL_PER_EXPRESSION: usize = 500;
 
 /// Control does not get past this point: the program fails or never returns, or it was refused.
 #[derive(Clone, Copy, Debug)]

@@ -11,6 +11,7 @@ use fsmooth_ir::{BinaryOp, CompareOp, Op, Value, Values};
 
 pub use write::HalfSwap;
 
+use crate::evaluate::failure;
 use crate::heap::{CellId, Claim, Content, Node, Place};
 use crate::refusal::Refusal;
 use crate::specialiser::Specialiser;
@@ -97,6 +98,6 @@ impl Specialiser<'_> {
         let is_missing = self.ir.compare_with(CompareOp::Lt, stored, 0);
         let is_whole = self.ir.compare(CompareOp::Eq, stored, length);
         let fits = self.ir.binary(BinaryOp::Or, is_missing, is_whole);
-        self.ir.check(fits, crate::evaluate::failure(Status::ShapeMismatch, abi::RAGGED_ROWS), &[stored, length]);
+        self.ir.check(fits, failure(Status::ShapeMismatch, abi::RAGGED_ROWS), &[stored, length]);
     }
 }

@@ -1,6 +1,6 @@
 //! Takes an element apart, into what each leaf of its array receives.
 
-use fsmooth_ir::{BinaryOp, CompareOp, Value, Values};
+use fsmooth_ir::{BinaryOp, Builder, CompareOp, Value, Values};
 
 use crate::heap::{CellId, Place};
 use crate::specialiser::Specialiser;
@@ -52,23 +52,23 @@ impl Specialiser<'_> {
 
     /// The first element that has a union case gives the case's leaves their shape.
     fn put_optional(&mut self, array: Value, axes: &[usize], path: &[Value], piece: &Piece) -> Value {
-        let has_nothing = |ir: &mut fsmooth_ir::Builder, shape: &[Value]| {
+        let has_nothing = |ir: &mut Builder, shape: &[Value]| {
             let extents = axes.iter().map(|&axis| shape[axis]);
             let least = extents.reduce(|x, y| ir.binary(BinaryOp::Min, x, y)).expect("the leaf is optional");
             ir.compare_with(CompareOp::Eq, least, 0)
         };
         let unchanged = |_: &mut _| Values::from_slice(&[array]);
-        let store = |ir: &mut fsmooth_ir::Builder| {
+        let store = |ir: &mut Builder| {
             let old_shape = Values::from(ir.shape(array));
             let new_shape: Values = old_shape[..path.len()].iter().chain(ir.shape(piece.value)).copied().collect();
             let (is_unshaped, adds_nothing) = (has_nothing(ir, &old_shape), has_nothing(ir, &new_shape));
-            let reshape = |ir: &mut fsmooth_ir::Builder| {
+            let reshape = |ir: &mut Builder| {
                 let widest = |(&old, &new)| if old == new { old } else { ir.binary(BinaryOp::Max, old, new) };
                 let shape: Values = old_shape.iter().zip(&new_shape).map(widest).collect();
                 Values::from_slice(&[ir.blank(ir.scalar(array), &shape)])
             };
             let shaped = ir.if_else(is_unshaped, reshape, unchanged);
-            let update = |ir: &mut fsmooth_ir::Builder| Values::from_slice(&[ir.update(shaped[0], path, piece.value)]);
+            let update = |ir: &mut Builder| Values::from_slice(&[ir.update(shaped[0], path, piece.value)]);
             ir.if_else(adds_nothing, |_| shaped.clone(), update)
         };
         self.ir.if_else(piece.is_present, store, unchanged)[0]

@@ -97,8 +97,8 @@ impl Specialiser<'_> {
         }
 
         let unpacked = self.unpack(frame, &flat, &given.cells);
-        let mut links = Vec::new();
-        let mut claims = Vec::new();
+        // A result that may share with an argument may also share with whatever that argument does.
+        let (mut links, mut claims) = (Vec::new(), Vec::new());
         for &[a, b] in &frame.aliases {
             links.push([a, b].map(|position| self.node_at(&unpacked.cells, position)));
             for [target, source] in [[a, b], [b, a]] {

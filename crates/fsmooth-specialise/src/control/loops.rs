@@ -5,6 +5,7 @@ use fsmooth_ir::{BinaryOp, Builder, Gathered, LoopResults, OpenLoop, Value, Valu
 
 use super::state::LoopState;
 use crate::specialiser::{Flow, Specialiser};
+use crate::symbolic::Symbolic;
 
 /// A run of a loop's body.
 ///
@@ -52,11 +53,10 @@ impl Specialiser<'_> {
         };
         let mut iteration = |cx: &mut Self, ()| body(cx).and_then(|()| condition(cx));
         let enters = condition(self)?;
-        let unit = crate::symbolic::Symbolic::unit;
         self.branch(
             enters,
-            |cx| cx.repeat(|ir| (ir.open_while(), ()), &mut iteration, close).map(|_| unit()),
-            |_| Ok(unit()),
+            |cx| cx.repeat(|ir| (ir.open_while(), ()), &mut iteration, close).map(|_| Symbolic::unit()),
+            |_| Ok(Symbolic::unit()),
         )
     }
 

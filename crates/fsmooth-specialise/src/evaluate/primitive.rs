@@ -2,7 +2,7 @@
 
 use fsmooth_infer::tree::{Function, Type, TypeId};
 use fsmooth_ir::abi::{self, Status};
-use fsmooth_ir::{BinaryOp, CompareOp, Foreign, Gathered, Op, Scalar, UnaryOp, Value};
+use fsmooth_ir::{BinaryOp, CompareOp, Constant, Foreign, Gathered, Op, Scalar, UnaryOp, Value, Values};
 
 use super::compare::Nan;
 use super::{explicit_failure, failure};
@@ -157,7 +157,7 @@ impl Specialiser<'_> {
         match (totals.as_deref(), self.scalar_of(ty)?) {
             (Some(&[total]), Some(_)) => Ok(total.into()),
             (Some(totals), _) => Ok(Symbolic::tuple(totals.iter().map(|&total| total.into()))),
-            (None, Some(scalar)) => Ok(self.ir.intern(fsmooth_ir::Constant::identity(op, scalar)).into()),
+            (None, Some(scalar)) => Ok(self.ir.intern(Constant::identity(op, scalar)).into()),
             (None, None) => self.zero(ty),
         }
     }
@@ -187,7 +187,7 @@ impl Specialiser<'_> {
         count: Value,
         term: &Symbolic,
         gather: impl Fn(&Symbolic) -> Vec<Gathered>,
-    ) -> Option<fsmooth_ir::Values> {
+    ) -> Option<Values> {
         let count = self.ir.binary_with(BinaryOp::Max, count, 0);
         self.counted_loop(count, |cx, index| cx.apply(term, &[index.into()]).map(|term| gather(&term)))
     }

@@ -6,6 +6,8 @@
 
 use std::collections::BTreeMap;
 
+use fsmooth_syntax::Span;
+
 use super::{Cell, CellId, Content, Heap};
 
 /// All the arrays at one level of a whole array's cell.
@@ -119,7 +121,7 @@ impl Heap {
     }
 
     /// Says whether the cell was not stale before, and now is.
-    pub fn make_stale(&mut self, cell: CellId, write: Option<fsmooth_syntax::Span>) -> bool {
+    pub fn make_stale(&mut self, cell: CellId, write: Option<Span>) -> bool {
         let changes = write.is_some() && self[cell].stale.is_none();
         if changes {
             self.edit(cell).stale = write;

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{CellId, Content, Heap};
+use super::{CellId, Content, Heap, Node};
 use crate::symbolic::Symbolic;
 
 /// The growth of the heap that is never worth a sweep.
@@ -58,7 +58,7 @@ impl Heap {
             self.edit(place.root).rows.retain(|&row| row != dead);
         }
         for (level, alias) in std::mem::take(&mut self.edit(dead).aliases) {
-            self.edit(alias.cell).aliases.remove(&(alias.level, super::Node { cell: dead, level }));
+            self.edit(alias.cell).aliases.remove(&(alias.level, Node { cell: dead, level }));
         }
     }
 }

@@ -4,6 +4,8 @@ use std::fmt::Write;
 
 use rustc_hash::FxHashSet;
 
+use crate::finish::unique_name;
+
 pub struct CNames<'a> {
     prefix: &'a str,
     taken: FxHashSet<String>,
@@ -18,7 +20,7 @@ impl<'a> CNames<'a> {
     pub fn give(&mut self, path: &[String], name: &str) -> String {
         let name = operator_name(name).unwrap_or_else(|| name.to_owned());
         let qualified: Vec<&str> = path.iter().chain([&name]).map(String::as_str).collect();
-        crate::finish::unique_name(&mut self.taken, &identifier(&format!("{}{}", self.prefix, qualified.join("_"))))
+        unique_name(&mut self.taken, &identifier(&format!("{}{}", self.prefix, qualified.join("_"))))
     }
 }
 
