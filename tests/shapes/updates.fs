@@ -24,3 +24,24 @@ let swapped (source: float[][]) i j =
 let diffused (start: float[]) steps =
     let step (u: float[]) _ = u |> Array.mapi (fun i x -> x + u[u.Length - 1 - i])
     ifold step start (Card steps) |> Array.sum
+
+// Buffers that may have changed places are still two.
+// shape alternated: allocations 2, moves 0
+let alternated n =
+    let mutable front = Array.create n 0.0
+    let mutable back = Array.create n 1.0
+    for i in 0 .. n - 1 do
+        if i % 3 = 0 then
+            let held = front
+            front <- back
+            back <- held
+        front[i] <- float i
+    Array.sum front - Array.sum back
+
+// shape clamped_dps: moves 1
+let clamped (source: float[]) =
+    let v = Array.copy source
+    if v[0] < 0.0 then v[0] <- 0.0
+    if v[1] < 0.0 then v[1] <- 0.0
+    v[2] <- 1.0
+    v

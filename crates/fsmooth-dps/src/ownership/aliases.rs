@@ -190,6 +190,7 @@ impl Walk<'_> {
             Op::Update if self.updates == Updates::Renew => {
                 self.consume(stmt.args[0]);
                 self.define(result, Role::Fresh);
+                self.found.same_as[result] = Some(stmt.args[0]);
             }
             Op::Update | Op::Reshape => {
                 self.inherit(result, stmt.args[0]);
@@ -207,11 +208,27 @@ impl Walk<'_> {
         stmt.blocks.iter().for_each(|side| self.block(side));
         for (slot, &result) in stmt.results.iter().enumerate().filter(|(_, result)| self.values.is_array(**result)) {
             let [x, y] = [0, 1].map(|side| stmt.blocks[side].yields[slot]);
-            self.define(result, Role::Mark);
-            self.inherit(result, x);
-            self.inherit(result, y);
             self.found.same_as[result] = Some(self.found.original(x)).filter(|&x| x == self.found.original(y));
+            if let Some(untouched) = self.untouched_side(stmt, slot) {
+                self.inherit(result, untouched);
+            } else {
+                self.define(result, Role::Mark);
+                self.inherit(result, x);
+                self.inherit(result, y);
+            }
         }
+    }
+
+    /// The outer array that one side yields, if the other side only updates it. Its roots then say all there is to say,
+    /// which keeps them from growing along a chain of conditional writes.
+    fn untouched_side(&self, stmt: &Stmt, slot: usize) -> Option<Value> {
+        self.found.same_as[stmt.results[slot]]?;
+        let is_inner = |side: &Block| side.stmts.iter().any(|inner| inner.results.contains(&side.yields[slot]));
+        let outer = stmt.blocks.iter().position(|side| !is_inner(side))?;
+        let yields = &stmt.blocks[1 - outer].yields;
+        let is_alone =
+            (0..yields.len()).all(|other| other == slot || !self.found.may_overlap(yields[other], yields[slot]));
+        (is_alone && is_inner(&stmt.blocks[1 - outer])).then(|| stmt.blocks[outer].yields[slot])
     }
 
     fn repeat(&mut self, stmt: &Stmt) {
@@ -228,8 +245,9 @@ impl Walk<'_> {
         for &slot in &pending {
             self.found.roots[stmt.results[slot]] = self.reachable(stmt, slot);
         }
-        pending.retain(|&slot| self.found.original(nexts[slot]) == state[slot]);
-        for slot in pending {
+        let stays =
+            |slot: &usize| self.values.is_array(state[*slot]) && self.found.original(nexts[*slot]) == state[*slot];
+        for slot in (0..state.len()).filter(stays).collect::<Vec<_>>() {
             self.found.same_as[state[slot]] = Some(stmt.inits()[slot]);
             self.found.same_as[stmt.results[slot]] = Some(stmt.inits()[slot]);
         }

@@ -46,6 +46,9 @@ enum Copy {
     Yield { stmt: Value, side: usize, slot: usize },
 }
 
+/// How many branches deep two arrays are told apart.
+const MAX_BRANCHES: usize = 6;
+
 /// The arrays that are still to be read.
 type Live = FxHashSet<Value>;
 
@@ -121,7 +124,7 @@ impl Planner<'_> {
         let array = used[position];
         let others = used.iter().enumerate().filter(|&(at, _)| at != position).map(|(_, other)| other);
         let rivals: Vec<_> =
-            live.iter().chain(others).copied().filter(|&other| self.aliases.may_overlap(array, other)).collect();
+            live.iter().chain(others).copied().filter(|&other| self.may_overlap(array, other, MAX_BRANCHES)).collect();
         let read_only = self.aliases.roots(array).iter().copied().filter(|&root| match self.aliases.role(root) {
             Role::Param(position) => !self.function.owned.contains(&position),
             role => role == Role::Constant,
@@ -139,6 +142,26 @@ impl Planner<'_> {
         self.copies.extend(copies.unwrap_or(vec![here]));
     }
 
+    /// Sharper than the roots, for two buffers that a branch may have swapped: it looks at each side on its own.
+    fn may_overlap(&self, x: Value, y: Value, depth: usize) -> bool {
+        let [x, y] = [x, y].map(|array| self.definitions.whole(array));
+        let (earlier, later) = (x.min(y), x.max(y));
+        let branch = self.definitions.stmt(later).filter(|stmt| stmt.op == Op::If && depth > 0);
+        self.aliases.may_overlap(x, y)
+            && branch.is_none_or(|branch| {
+                branch.blocks.iter().any(|side| {
+                    let on_side = |array| {
+                        branch
+                            .results
+                            .iter()
+                            .position(|&result| result == array)
+                            .map_or(array, |slot| side.yields[slot])
+                    };
+                    self.may_overlap(on_side(earlier), on_side(later), depth - 1)
+                })
+            })
+    }
+
     /// The copies that take an array away from these roots, if it is a view or a branch's result and they do not derive from it.
     fn detach(&self, array: Value, avoided: &Roots) -> Option<Vec<Copy>> {
         if self.aliases.roots(array).is_disjoint(avoided) {
@@ -150,13 +173,13 @@ impl Planner<'_> {
             Op::Reshape => self.detach(stmt.args[0], avoided),
             Op::If => {
                 let slot = stmt.results.iter().position(|&result| result == array)?;
-                let sides = stmt.blocks.iter().enumerate().flat_map(|(side, block)| {
-                    let is_made_here = block.stmts.iter().any(|inner| inner.results.contains(&block.yields[slot]));
-                    let is_clear = self.aliases.roots(block.yields[slot]).is_disjoint(avoided);
-                    let within = (is_made_here || is_clear).then(|| self.detach(block.yields[slot], avoided)).flatten();
-                    within.unwrap_or(vec![Copy::Yield { stmt: stmt.results[0], side, slot }])
+                // Without a mark of its own, nothing would tell whether a rival derives from the result.
+                let is_marked = self.aliases.roots(array).contains(&array);
+                let sides = stmt.blocks.iter().enumerate().map(|(side, block)| {
+                    let at_yield = is_marked.then(|| vec![Copy::Yield { stmt: stmt.results[0], side, slot }]);
+                    self.detach(block.yields[slot], avoided).or(at_yield)
                 });
-                Some(sides.collect())
+                Some(sides.collect::<Option<Vec<_>>>()?.concat())
             }
             _ => None,
         }
