@@ -18,3 +18,10 @@ let private halve (xs: float[]) = xs |> Array.map (fun x -> 0.5 * x)
 
 // shape throughCalls: loops 1, allocations 0, calls 0
 let throughCalls (xs: float[]) = halve (halve xs) |> Array.sum
+
+// The first and the winning element are computed again, which is cheaper than storing them all.
+// shape nearest: loops 1, allocations 0
+let nearest (xs: float[]) = xs |> Array.mapi (fun i x -> i, x * x) |> Array.minBy snd |> fst
+
+// shape doubled_dps: allocations 0, moves 0
+let doubled (m: float[,]) = Array2D.map (fun x -> 2.0 * x) m

@@ -10,7 +10,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::{Definitions, Variation};
 
-/// The most statements in a body that is repeated freely, and in one that is copied to a few reads outside any loop.
+/// The most statements in a body that is repeated freely, and in one that is copied to a few reads, of which
+/// all but one take a single element.
 const TRIVIAL_SIZE: usize = 5;
 const SMALL_SIZE: usize = 40;
 const FEW_READS: usize = 4;
@@ -61,7 +62,7 @@ struct Producer<'f> {
     is_used_whole: bool,
     /// The distinct places that read an element: the block, the index and the starts of slices.
     reads: FxHashSet<(*const Block, Value, Values)>,
-    is_read_in_loop: bool,
+    reads_in_loops: usize,
     may_repeat: bool,
     last_read: usize,
     /// The first result of each loop that reads it.
@@ -93,7 +94,7 @@ impl<'f> Survey<'f, '_> {
                     nesting: self.loops.len(),
                     is_used_whole: false,
                     reads: FxHashSet::default(),
-                    is_read_in_loop: false,
+                    reads_in_loops: 0,
                     may_repeat: false,
                     last_read: position,
                     consumers: Vec::new(),
@@ -135,10 +136,10 @@ impl<'f> Survey<'f, '_> {
             }
             _ => true,
         };
-        producer.is_read_in_loop |= !between.is_empty();
         producer.last_read = producer.last_read.max(between.first().map_or(self.position, |&(_, end)| end));
         producer.consumers.extend(between.iter().filter_map(|(consumer, _)| consumer.results.first()));
-        producer.reads.insert((block, index, part.starts));
+        let is_new = producer.reads.insert((block, index, part.starts));
+ producer.reads_in_loops += usize::from(is_new && !between.is_empty());
     }
 
     fn note_hazards(&mut self, stmt: &Stmt) {
@@ -162,9 +163,7 @@ impl<'f> Survey<'f, '_> {
     fn saves_work(&self, producer: &Producer) -> bool {
         let body = &producer.stmt.blocks[0];
         let is_read_once = producer.reads.len() == 1
-            || !producer.is_read_in_loop
-                && producer.reads.len() <= FEW_READS
-                && is_straight_and_within(body, SMALL_SIZE);
+ || producer.reads_in_loops <= 1 && producer.reads.len() <= FEW_READS && body.size() <= SMALL_SIZE;
         !producer.is_used_whole && (is_read_once && !producer.may_repeat || self.is_trivial(body))
     }
 
@@ -198,8 +197,4 @@ impl<'f> Survey<'f, '_> {
             _ => !reads_updated,
         }
     }
-}
-
-fn is_straight_and_within(body: &Block, size: usize) -> bool {
-    body.size() <= size && !body.any(&mut |stmt| stmt.is_loop() || matches!(stmt.op, Op::Call(_)))
 }

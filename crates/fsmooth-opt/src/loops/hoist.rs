@@ -59,8 +59,9 @@ impl Hoister<'_> {
         }
         for mut stmt in std::mem::take(&mut block.stmts) {
             let effect = self.effects.of(self.values, &stmt);
-            // A blank array costs nothing to make, but would have to be copied for each iteration that fills it.
-            let stays = effect > allowed || matches!(stmt.op, Op::Blank | Op::Absent);
+            // These cost no more to make than to copy, which is what an iteration that keeps or writes one would do.
+            let is_fill = stmt.is_build() && stmt.blocks[0].stmts.is_empty();
+            let stays = effect > allowed || is_fill || matches!(stmt.op, Op::Blank | Op::Absent);
             if !stays && !stmt.uses_any(self.values, |value| varying.contains(&value)) {
                 lifted.push(stmt);
                 continue;
