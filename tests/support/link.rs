@@ -7,6 +7,11 @@ use crate::support;
 
 /// The program's output. Paths are relative to the package, and the C compiler must have no warning.
 pub fn run(kernel: &str, fsc_options: &[&str], cc_arguments: &[&str]) -> String {
+    run_under(&[], kernel, fsc_options, cc_arguments)
+}
+
+/// As [`run`], with the words of an emulator's command before the program.
+pub fn run_under(emulator: &[&str], kernel: &str, fsc_options: &[&str], cc_arguments: &[&str]) -> String {
     let package = Path::new(env!("CARGO_MANIFEST_DIR"));
     let folder = tempfile::tempdir().unwrap();
     let kernel = package.join(kernel);
@@ -18,7 +23,8 @@ pub fn run(kernel: &str, fsc_options: &[&str], cc_arguments: &[&str]) -> String 
     let mut cc = Command::new("cc");
     cc.current_dir(package).args(["-std=c99", "-O1", "-Wall", "-Wextra", "-Werror", "-I"]).arg(folder.path());
     output_of(cc.args(cc_arguments).arg(object).args(["-lm", "-o"]).arg(&program));
-    output_of(&mut Command::new(program))
+    let words = [emulator, &[program.to_str().unwrap()]].concat();
+    output_of(Command::new(words[0]).args(&words[1..]))
 }
 
 fn output_of(command: &mut Command) -> String {

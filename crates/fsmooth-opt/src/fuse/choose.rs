@@ -139,7 +139,7 @@ impl<'f> Survey<'f, '_> {
         producer.last_read = producer.last_read.max(between.first().map_or(self.position, |&(_, end)| end));
         producer.consumers.extend(between.iter().filter_map(|(consumer, _)| consumer.results.first()));
         let is_new = producer.reads.insert((block, index, part.starts));
- producer.reads_in_loops += usize::from(is_new && !between.is_empty());
+        producer.reads_in_loops += usize::from(is_new && !between.is_empty());
     }
 
     fn note_hazards(&mut self, stmt: &Stmt) {
@@ -163,7 +163,7 @@ impl<'f> Survey<'f, '_> {
     fn saves_work(&self, producer: &Producer) -> bool {
         let body = &producer.stmt.blocks[0];
         let is_read_once = producer.reads.len() == 1
- || producer.reads_in_loops <= 1 && producer.reads.len() <= FEW_READS && body.size() <= SMALL_SIZE;
+            || producer.reads_in_loops <= 1 && producer.reads.len() <= FEW_READS && body.size() <= SMALL_SIZE;
         !producer.is_used_whole && (is_read_once && !producer.may_repeat || self.is_trivial(body))
     }
 

@@ -1,7 +1,7 @@
 //! The types that cross to C, and the IR values that they cross as.
 
 use fsmooth_infer::tree::{self, PatternId, PatternKind, Type, TypeId};
-use fsmooth_ir::{Builder, CompareOp, Kind, Parameter, Scalar, Value, Values};
+use fsmooth_ir::{Kind, Op, Parameter, Scalar, Value};
 
 use super::Obstacle;
 use crate::specialiser::Specialiser;
@@ -92,14 +92,12 @@ impl CForm {
             (&CForm::Plain(kind), None) => flat.push(cx.placeholder_of_kind(kind)),
             (&CForm::Grid(scalar), None) => flat.push(cx.placeholder_of_kind(Kind { scalar, rank: 2 })),
             (CForm::Plain(_), Some(value)) => cx.flatten(&value, &mut flat),
-            (&CForm::Grid(scalar), Some(value)) => {
+            (CForm::Grid(_), Some(value)) => {
                 cx.flatten(&value, &mut flat);
                 // With no rows, only the record knows the width.
                 let [rows, width] = flat[..] else { unreachable!("a grid is its rows and its width") };
                 let height = cx.ir.shape(rows)[0];
-                let is_empty = cx.ir.compare_with(CompareOp::Eq, height, 0);
-                let empty = |ir: &mut Builder| Values::from_slice(&[ir.blank(scalar, &[height, width])]);
-                flat = cx.ir.if_else(is_empty, empty, |_| Values::from_slice(&[rows])).to_vec();
+                flat = vec![cx.ir.emit(Op::Reshape, &[rows, height, width])];
             }
         }
         flat
