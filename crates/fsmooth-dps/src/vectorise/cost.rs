@@ -142,7 +142,7 @@ impl<'a, 'f> Model<'a, 'f> {
             _ if stmt.results.iter().any(|&result| values.scalar(result).is_float()) => 1.0,
             _ => INTEGER,
         };
-        let Some(Candidate { variance, rows, layout }) = within else { return alone };
+        let Some(Candidate { variance, rows, layout, .. }) = within else { return alone };
         let (copies, lanes) = (layout.copies as f64, layout.block() as f64);
         let is_uniform = stmt.args.iter().all(|&arg| variance.is_uniform(arg) && !variance.is_private(arg));
         match stmt.op {

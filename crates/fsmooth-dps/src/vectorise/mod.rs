@@ -7,6 +7,7 @@
 //! emits the result. Where the best choice depends on trip counts, both versions are emitted behind a test.
 //! [`jam`] then blocks the loops around it for registers.
 
+mod candidates;
 mod cost;
 mod jam;
 mod rows;
@@ -20,25 +21,13 @@ use fsmooth_opt::analysis::Definitions;
 use fsmooth_opt::{Keep, Rewrite, Rewriter, remove_dead_code};
 use rustc_hash::FxHashMap;
 
+use self::candidates::{Candidate, Candidates, Layout, Tail, registers};
 use self::cost::{Model, Trips};
-use self::rows::Rows;
-use self::variance::Variance;
 
 /// Says whether the function now holds vector code.
 pub fn vectorise(function: &mut Function, level: CpuLevel, effects: &Effects, remarks: &mut Vec<Remark>) -> bool {
-    let (definitions, mut candidates) = (Definitions::new(function), Candidates::default());
-    function.body.walk(&mut |stmt| {
-        if stmt.is_independent() {
-            match Variance::new(function, &definitions, stmt) {
-                Ok(variance) => {
-                    let rows = level.is_wide().then(|| Rows::new(&function.values, &definitions, &variance, stmt));
-                    let candidate = Candidate::new(stmt, variance, rows.unwrap_or_default(), level);
-                    candidates.insert(stmt.blocks[0].params[0], candidate);
-                }
-                Err(reason) => remarks.push(Remark { origin: stmt.origin, kind: RemarkKind::NotVectorised(reason) }),
-            }
-        }
-    });
+    let definitions = Definitions::new(function);
+    let candidates = candidates::find(function, &definitions, level, remarks);
     if candidates.is_empty() {
         return false;
     }
@@ -64,69 +53,6 @@ pub fn vectorise(function: &mut Function, level: CpuLevel, effects: &Effects, re
         remove_dead_code(function, effects, Keep::Effects);
     }
     changed
-}
-
-/// The loops that could be vectorised, by their indices.
-type Candidates = FxHashMap<Value, Candidate>;
-
-struct Candidate {
-    variance: Variance,
-    rows: Rows,
-    layout: Layout,
-}
-
-/// How iterations are laid out over registers.
-#[derive(Clone, Copy)]
-struct Layout {
-    lanes: u8,
-    /// How many vectors are worked on side by side, to hide latency.
-    copies: usize,
-    tail: Tail,
-    /// Whether rows can be transposed in registers.
-    has_tiles: bool,
-}
-
-/// What is done about the iterations that do not fill a block.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Tail {
-    /// Every block is masked, which costs next to nothing at the outer level of a nest.
-    Masked,
-    /// Single masked vectors follow the whole blocks.
-    Vectors,
-    /// Scalar code follows, since narrow processors have no masked loads.
-    Scalar,
-}
-
-fn registers(level: CpuLevel) -> usize {
-    if level == CpuLevel::V4 { 32 } else { 16 }
-}
-
-impl Layout {
-    fn block(self) -> i64 {
-        i64::from(self.lanes) * self.copies as i64
-    }
-}
-
-impl Candidate {
-    fn new(stmt: &Stmt, variance: Variance, rows: Rows, level: CpuLevel) -> Candidate {
-        let lanes = (level.vector_bits() / variance.widest_bits) as u8;
-        let is_nest = stmt.blocks[0].any(&mut Stmt::is_loop);
-        // A long straight body has independent work of its own.
-        let by_size = match (is_nest, variance.varying_stmts) {
-            (false, ..=40) | (true, ..=200) => 4,
-            (false, ..=120) | (true, ..=500) => 2,
-            _ => 1,
-        };
-        let by_registers =
-            [4, 2].into_iter().find(|copies| copies * (variance.largest_state + 2) <= registers(level)).unwrap_or(1);
-        let copies = by_size.min(by_registers);
-        let tail = match (level.is_wide(), is_nest) {
-            (true, true) => Tail::Masked,
-            (true, false) => Tail::Vectors,
-            (false, _) => Tail::Scalar,
-        };
-        Candidate { variance, rows, layout: Layout { lanes, copies, tail, has_tiles: level.is_wide() } }
-    }
 }
 
 struct Planner<'f, 'a> {
@@ -155,7 +81,7 @@ impl<'f> Rewrite<'f> for Planner<'f, '_> {
         let index = stmt.blocks.first().and_then(|body| body.params.first());
         let Some(candidate) = index.and_then(|index| self.candidates.get(index)) else { return self.copy(stmt) };
         let (is_nest, wins) = (stmt.blocks[0].any(&mut Stmt::is_loop), self.wins(stmt));
-        if is_nest && self.is_fallback || !wins.contains(&true) {
+        if self.is_fallback && (is_nest || candidate.layout.tail == Tail::Scalar) || !wins.contains(&true) {
             self.remarks
                 .push(Remark { origin: stmt.origin, kind: RemarkKind::NotVectorised("it would not be faster") });
             return self.copy(stmt);
@@ -165,7 +91,7 @@ impl<'f> Rewrite<'f> for Planner<'f, '_> {
                 Model::new(&mut self.rewriter, self.definitions, self.candidates, stmt, Trips::Actual).costs();
             self.builder().compare(CompareOp::Lt, vector, scalar)
         } else {
-            self.is_long_enough(stmt)
+            self.is_long_enough(stmt, candidate)
         };
         let rest = match self.builder().integer(is_faster) {
             Some(0) => return self.copy(stmt),
@@ -179,7 +105,7 @@ impl<'f> Rewrite<'f> for Planner<'f, '_> {
             }
         };
         let outer = self.is_fallback;
-        self.is_fallback |= !wins.contains(&false);
+        self.is_fallback |= candidate.is_minor || !wins.contains(&false);
         let results = self.resume_if(rest[0], &rest[1..], |this| this.copy_loop(stmt, &rest[1..]));
         self.is_fallback = outer;
         self.rewriter.bind_all(&stmt.results, &results);
@@ -202,9 +128,10 @@ impl<'f> Planner<'f, '_> {
     }
 
     /// Whether an innermost loop has the iterations to pay for combining its lanes.
-    fn is_long_enough(&mut self, stmt: &Stmt) -> Value {
+    fn is_long_enough(&mut self, stmt: &Stmt, candidate: &Candidate) -> Value {
         let too_few = SHORT_TRIPS.into_iter().rfind(|&trips| !self.wins_with(stmt, trips, 0));
-        let Some(too_few) = too_few.filter(|_| !stmt.state().is_empty() && !self.is_fallback) else {
+        let Some(too_few) = too_few.filter(|_| !stmt.state().is_empty() && !self.is_fallback && !candidate.is_minor)
+        else {
             return self.builder().intern(true);
         };
         let [first, last] = [0, 1].map(|end| self.get(stmt.args[end]));

@@ -69,7 +69,8 @@ impl Selector<'_> {
             Some(mask) => self.reg(mask),
             None => self.constant(mask_type, mask_type.lane.all_ones()),
         };
-        let register = if self.has_avx512 { PReg::new(7, MASK) } else { PReg::new(15, VECTOR) };
+        // Taking ymm4 keeps the index out of it, which QEMU 7.2 reads as no index at all.
+        let register = if self.has_avx512 { PReg::new(7, MASK) } else { PReg::new(4, VECTOR) };
         let operand = Operand::reg_fixed_use(mask.vreg, register);
         let mask =
             if self.has_avx512 { Arg::Mask { mask: operand, zeroes: false } } else { Arg::Reg(operand, mask.bytes) };
