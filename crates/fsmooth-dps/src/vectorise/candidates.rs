@@ -9,7 +9,7 @@ use super::variance::Variance;
 
 /// In a function of more statements than this, a loop with less than this share of the work is minor.
 const LARGE_FUNCTION: usize = 200;
-const MINOR_SHARE: f64 = 0.1;
+const MINOR_SHARE: f64 = 0.15;
 /// What a loop of unknown length counts as, in sharing out the work.
 const TYPICAL_TRIPS: i64 = 50;
 

@@ -21,8 +21,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 const MAX_BODY: usize = 320;
 const MAX_ROWS: usize = 4;
 
-pub fn jam(function: &mut Function, level: CpuLevel) {
-    let mut pass = Jam { rewriter: Rewriter::new(function), accumulators: super::registers(level) / 2 };
+/// The loops whose indices are in `spared` are left alone.
+pub fn jam(function: &mut Function, level: CpuLevel, spared: &FxHashSet<Value>) {
+    let mut pass = Jam { rewriter: Rewriter::new(function), accumulators: super::registers(level) / 2, spared };
     let yields = pass.body();
     *function = pass.rewriter.finish(yields);
 }
@@ -31,6 +32,7 @@ struct Jam<'f> {
     rewriter: Rewriter<'f>,
     /// How many vectors an inner loop may carry.
     accumulators: usize,
+    spared: &'f FxHashSet<Value>,
 }
 
 impl<'f> Rewrite<'f> for Jam<'f> {
@@ -39,6 +41,9 @@ impl<'f> Rewrite<'f> for Jam<'f> {
     }
 
     fn stmt(&mut self, stmt: &'f Stmt) {
+        if stmt.defines().any(|value| self.spared.contains(&value)) {
+            return self.rewriter.copy(stmt);
+        }
         // The loop nearest to some vectors gains most from sharing them, so they are left to it.
         let (values, mut claimed) = (&self.rewriter.source.values, Vec::new());
         let Some(plan) = Plan::new(values, stmt, self.accumulators).filter(|plan| {

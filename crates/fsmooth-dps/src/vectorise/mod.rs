@@ -18,8 +18,8 @@ use fsmooth_ir::{
     BinaryOp, Block, Builder, CompareOp, CpuLevel, Effects, Function, Remark, RemarkKind, Stmt, Value, Values,
 };
 use fsmooth_opt::analysis::Definitions;
-use fsmooth_opt::{Keep, Rewrite, Rewriter, remove_dead_code};
-use rustc_hash::FxHashMap;
+use fsmooth_opt::{Entry, Keep, Rewrite, Rewriter, remove_dead_code};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::candidates::{Candidate, Candidates, Layout, Tail, registers};
 use self::cost::{Model, Trips};
@@ -42,14 +42,15 @@ pub fn vectorise(function: &mut Function, level: CpuLevel, effects: &Effects, re
         remarks,
         lane_numbers,
         is_fallback: false,
+        fallbacks: FxHashSet::default(),
         changed: false,
     };
     let yields = planner.body();
-    let changed = planner.changed;
+    let (changed, fallbacks) = (planner.changed, planner.fallbacks);
     *function = planner.rewriter.finish(yields);
     remove_dead_code(function, effects, Keep::Effects);
     if changed && level.is_wide() {
-        jam::jam(function, level);
+        jam::jam(function, level, &fallbacks);
         remove_dead_code(function, effects, Keep::Effects);
     }
     changed
@@ -63,6 +64,8 @@ struct Planner<'f, 'a> {
     lane_numbers: FxHashMap<u8, Value>,
     /// Inside a version that runs only for a few iterations of an outer loop, where small code matters more than speed.
     is_fallback: bool,
+    /// The new indices of the loops there.
+    fallbacks: FxHashSet<Value>,
     changed: bool,
 }
 
@@ -75,6 +78,14 @@ const WORTHWHILE: f64 = 0.85;
 impl<'f> Rewrite<'f> for Planner<'f, '_> {
     fn rewriter(&mut self) -> &mut Rewriter<'f> {
         &mut self.rewriter
+    }
+
+    fn enter(&mut self, entry: Entry) {
+        if let Entry::For { index, .. } = entry
+            && self.is_fallback
+        {
+            self.fallbacks.insert(index);
+        }
     }
 
     fn stmt(&mut self, stmt: &'f Stmt) {
