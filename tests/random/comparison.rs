@@ -8,7 +8,7 @@ use fsmooth_infer::Checkpoint;
 use fsmooth_ir::{CpuLevel, Datum, RemarkKind, RunFailure, Scalar, interpret};
 use fsmooth_specialise::Input;
 
-use crate::inputs::{HIDE, INPUTS};
+use crate::inputs::{INPUTS, definitions};
 
 /// Programs are REPL inputs to one session, so the library is inferred once and results come back as values.
 pub struct Comparison {
@@ -36,8 +36,8 @@ type Outcome = Result<Vec<Datum>, RunFailure>;
 impl Comparison {
     pub fn new(stack: Stack) -> Comparison {
         let (mut session, mut inputs) = (Session::default(), fsmooth_specialise::Session::default());
-        let definitions: String = INPUTS.iter().map(|input| input.definition.as_str()).collect();
-        let input = prepare(&mut session, &mut inputs, &format!("{HIDE}{definitions}")).unwrap();
+
+        let input = prepare(&mut session, &inputs, &definitions(INPUTS.iter())).unwrap();
         let values = interpreted(&input).unwrap();
         inputs.keep(input.pending, values);
         let (levels, region) = (fsmooth_codegen::host_levels(), Region::reserve().unwrap());
@@ -46,7 +46,7 @@ impl Comparison {
 
     pub fn run(&mut self, source: &str) -> Result<Observed, Fault> {
         self.session.checker.roll_back(self.after_inputs);
-        let input = prepare(&mut self.session, &mut self.inputs, source).map_err(Fault::Refused)?;
+        let input = prepare(&mut self.session, &self.inputs, source).map_err(Fault::Refused)?;
         let expected = interpreted(&input);
 
         let signature = Signature::of_main(&input.program);
@@ -68,7 +68,7 @@ impl Comparison {
     }
 }
 
-fn prepare(session: &mut Session, inputs: &mut fsmooth_specialise::Session, source: &str) -> Result<Input, String> {
+fn prepare(session: &mut Session, inputs: &fsmooth_specialise::Session, source: &str) -> Result<Input, String> {
     let units = session.add_input("random.fs", source).map_err(|error| format!("{error:?}"))?.units;
     inputs.prepare(session.checker.program(), session.sources(), &units).map_err(|errors| format!("{errors:?}"))
 }
@@ -79,7 +79,7 @@ fn interpreted(input: &Input) -> Outcome {
 
 /// What the language fixes of an outcome. It leaves open which of two failures is reported, the width of an array
 /// with no rows, and the bits of a NaN.
-fn meaning(outcome: &Outcome) -> Option<Vec<(&[usize], Vec<Option<u64>>)>> {
+fn meaning(outcome: &Outcome) -> Option<Vec<impl PartialEq>> {
     let values = outcome.as_ref().ok()?.iter().map(|datum| {
         let fixed = datum.shape.iter().position(|&extent| extent == 0).map_or(datum.shape.len(), |empty| empty + 1);
         let numbers = datum.numbers().map(|number| {
@@ -90,7 +90,7 @@ fn meaning(outcome: &Outcome) -> Option<Vec<(&[usize], Vec<Option<u64>>)>> {
             };
             (!is_nan).then(|| number.bits())
         });
-        (&datum.shape[..fixed], numbers.collect())
+        (&datum.shape[..fixed], numbers.collect::<Vec<_>>())
     });
     Some(values.collect())
 }

@@ -7,7 +7,7 @@ use proptest::test_runner::TestRunner;
 
 use crate::code::Code;
 use crate::generate;
-use crate::inputs::{HIDE, INPUTS};
+use crate::inputs::{self, INPUTS};
 
 #[derive(Debug)]
 pub struct Programs;
@@ -77,11 +77,10 @@ impl Case {
     /// A file for `fsc run`, which defines the inputs and prints the results.
     pub fn standalone(&self) -> String {
         let words: Vec<_> = self.source.split(|letter: char| !letter.is_alphanumeric() && letter != '_').collect();
-        let inputs = INPUTS.iter().filter(|input| words.contains(&input.name.as_str()));
-        let inputs: String = inputs.map(|input| input.definition.as_str()).collect();
+        let inputs = inputs::definitions(INPUTS.iter().filter(|input| words.contains(&input.name.as_str())));
         let results = words.windows(2).filter(|pair| pair[0] == "let" && pair[1].starts_with("result"));
         let prints: String = results.map(|pair| format!("printfn \"%A\" {}\n", pair[1])).collect();
-        format!("{HIDE}{inputs}\n{}\n{prints}", self.source)
+        format!("{inputs}\n{}\n{prints}", self.source)
     }
 }
 

@@ -4,7 +4,7 @@ use super::{Generator, Kind, Place, Rule, Variable};
 use crate::code::{Code, Number, Type};
 
 pub const LEAVES: &[(usize, Rule)] =
-    &[(10, variable), (4, literal), (8, valid_element), (2, guarded_element), (4, any_element), (1, length)];
+    &[(10, variable), (4, literal), (8, valid_element), (2, guarded_element), (7, any_element), (1, length)];
 
 pub const RULES: &[(usize, Rule)] = &[
     (8, addition),
