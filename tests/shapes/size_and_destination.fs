@@ -17,3 +17,11 @@ let nested a b c = padded (padded a b) c
 // shape rows_size: loops 0
 // shape rows_dps: allocations 0, moves 0
 let rows (m: float[][]) (v: float[]) = m |> Array.map (fun row -> padded row v)
+
+// A size that divides keeps the check of its divisor.
+// shape everyNth_size: loops 0
+// shape thinnedTotal: calls 2
+[<DontInline>]
+let everyNth (v: float[]) step = Array.init (v.Length / step) (fun i -> v[i * step])
+
+let thinnedTotal v step = Array.sum (everyNth v step)

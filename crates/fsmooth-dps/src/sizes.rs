@@ -6,7 +6,9 @@
 //! region and slides it down.
 
 use cranelift_entity::SecondaryMap;
-use fsmooth_ir::{Block, Effect, Effects, FuncId, Function, Op, Program, Scalar, SizeFunction, Sizing, Stmt, Values};
+use fsmooth_ir::{
+    BinaryOp, Block, Effect, Effects, FuncId, Function, Op, Program, Scalar, SizeFunction, Sizing, Stmt, Values,
+};
 use fsmooth_opt::{Keep, remove_dead_code, tidy};
 
 use crate::ownership::ProgramAliases;
@@ -24,7 +26,7 @@ pub type Conventions = SecondaryMap<FuncId, Convention>;
 
 /// Adds the size functions to the program, and a call of one before each call that needs it.
 pub fn derive_sizes(program: &mut Program, aliases: &ProgramAliases) -> Conventions {
-    let (mut conventions, effects) = (Conventions::new(), Effects::of_program(program));
+    let (mut conventions, mut effects) = (Conventions::new(), Effects::of_program(program));
     for group in program.recursion_groups() {
         for &id in &group {
             let function = &mut program.functions[id];
@@ -44,9 +46,14 @@ pub fn derive_sizes(program: &mut Program, aliases: &ProgramAliases) -> Conventi
                 (summary.may_be_fresh || summary.params.is_empty())
                     && !summary.params.iter().any(|position| owned.contains(position))
             };
-            let is_cheap = sizing == Sizing::FromShapes && !is_recursive;
+            // A size that may fail must not do so ahead of what the function prints.
+            let may_go_first =
+                effects.of_block(&size.values, &size.body) < Effect::Fails || effects.of_call(id) < Effect::Writes;
+            let is_cheap = sizing == Sizing::FromShapes && !is_recursive && may_go_first;
             let destinations = array_results(&program.functions[id]).filter(|slot| is_cheap && is_made(slot)).collect();
+            let effect = effects.of_block(&size.values, &size.body);
             let function = program.functions.push(size);
+            effects.declare(function, effect);
             program.debug_verify(function, "sizes");
             conventions[id] = Convention { size: Some(SizeFunction { function, sizing }), destinations };
         }
@@ -66,23 +73,50 @@ fn size_of(function: &Function, effects: &Effects, conventions: &Conventions) ->
     let mut measured = Function { name: format!("{}_size", function.name), ..function.clone() };
     measured.body.yields = extents.copied().collect();
 
-    let mut cheap = measured.clone();
+    let is_costly = |size: &Function| {
+        size.body.any(&mut |stmt| match stmt.op {
+            Op::Call(callee) => {
+                !conventions.values().any(|other| other.size.is_some_and(|size| size.function == callee))
+            }
+            _ => {
+                stmt.is_loop()
+                    || stmt.args.iter().any(|&arg| size.values.is_array(arg))
+                    || matches!(stmt.op, Op::Foreign(_) | Op::Load(_))
+            }
+        })
+    };
+    // Without its checks, it must not divide, and must not pass on an extent that a check would have refused.
+    let mut unchecked = measured.clone();
+    clamp_results(&mut unchecked);
+    let unchecked = shrink(unchecked, effects, Keep::Nothing);
+    let mut size = if !is_costly(&unchecked) && effects.of_block(&unchecked.values, &unchecked.body) < Effect::Guarded {
+        unchecked
+    } else {
+        shrink(measured, effects, Keep::Guards)
+    };
+    if is_costly(&size) {
+        return Some((size, Sizing::FromData));
+    }
+    size.body.params.retain(|param| !size.values.is_array(*param));
+    size.owned.clear();
+    Some((size, Sizing::FromShapes))
+}
+
+fn shrink(mut size: Function, effects: &Effects, keep: Keep) -> Function {
     // Twice, since a loop that is left with the shape of its rows shrinks to its first iteration.
     for _ in 0..2 {
-        remove_dead_code(&mut cheap, effects, Keep::Nothing);
-        tidy(&mut cheap, effects);
+        remove_dead_code(&mut size, effects, keep);
+        tidy(&mut size, effects);
     }
-    let is_costly = |stmt: &Stmt| match stmt.op {
-        Op::Call(callee) => !conventions.values().any(|other| other.size.is_some_and(|size| size.function == callee)),
-        _ => Effect::of_op(&cheap.values, &stmt.op, &stmt.args) > Effect::Pure,
-    };
-    if cheap.body.any(&mut { is_costly }) {
-        remove_dead_code(&mut measured, effects, Keep::Guards);
-        return Some((measured, Sizing::FromData));
+    size
+}
+
+fn clamp_results(size: &mut Function) {
+    let zero = size.values.intern(0);
+    for extent in &mut size.body.yields {
+        let unclamped = std::mem::replace(extent, size.values.fresh(Scalar::I32));
+        size.body.stmts.push(Stmt::simple(*extent, Op::Binary(BinaryOp::Max), &[unclamped, zero], size.origin));
     }
-    cheap.body.params.retain(|param| !cheap.values.is_array(*param));
-    cheap.owned.clear();
-    Some((cheap, Sizing::FromShapes))
 }
 
 /// Makes the extents of a call's results come from a call of the size function, so that they are known before it.

@@ -38,6 +38,15 @@ impl Effects {
         effects
     }
 
+    pub fn of_call(&self, callee: FuncId) -> Effect {
+        self.0[callee]
+    }
+
+    /// Records the effect of a function that was added later.
+    pub fn declare(&mut self, function: FuncId, effect: Effect) {
+        self.0[function] = effect;
+    }
+
     pub fn of_block(&self, values: &ValueTable, block: &Block) -> Effect {
         let effect = block.stmts.iter().map(|stmt| self.of(values, stmt)).max().unwrap_or_default();
         // What a block writes just before it fails is part of that failure.

@@ -90,6 +90,8 @@ impl Layout {
         // A long straight body has independent work of its own.
         let by_size = match (is_nest, variance.varying_stmts) {
             _ if is_minor => 1,
+            // Every object carries this level, and few processors need it.
+            (false, ..=100) | (true, ..=500) if level == CpuLevel::Baseline => 2,
             (false, ..=20) | (true, ..=200) => 4,
             (false, ..=100) | (true, ..=500) => 2,
             _ => 1,

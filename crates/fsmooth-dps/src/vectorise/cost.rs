@@ -3,7 +3,7 @@
 //! Costs are values of the IR. With assumed trip counts they fold to constants, which decides what is worth emitting;
 //! with the real ones they become the few instructions that choose a version at run time.
 
-use fsmooth_ir::{BinaryOp, Block, Builder, Op, Scalar, Stmt, UnaryOp, Value};
+use fsmooth_ir::{BinaryOp, Block, Builder, CompareOp, Op, Scalar, Stmt, UnaryOp, Value};
 use fsmooth_opt::Rewriter;
 use fsmooth_opt::analysis::Definitions;
 
@@ -28,6 +28,9 @@ const VECTOR_LOOP: f64 = 8.0;
 const HORIZONTAL: f64 = 10.0;
 /// The least that an iteration costs when it waits for the one before.
 const LATENCY: f64 = 7.0;
+/// Beyond this, a temporary for all lanes would leave the cache, and might need a region many times larger.
+const MAX_TEMPORARY_BYTES: i64 = 1 << 19;
+const PROHIBITIVE: f64 = 1e100;
 /// For a loop whose range says nothing.
 const UNKNOWN_TRIPS: i32 = 16;
 
@@ -95,6 +98,7 @@ impl<'a, 'f> Model<'a, 'f> {
     fn block(&mut self, block: &'a Block, within: Option<&Candidate>) -> Value {
         let (mut fixed, mut parts) = (0.0, Vec::new());
         for stmt in &block.stmts {
+            parts.extend(within.and_then(|within| self.crowding(stmt, within)));
             match stmt.op {
                 Op::If => parts.push(self.branch(stmt, within)),
                 Op::For(_) | Op::While => parts.push(self.inner_loop(stmt, within)),
@@ -109,6 +113,25 @@ impl<'a, 'f> Model<'a, 'f> {
         }
         let builder = self.builder();
         parts.into_iter().fold(builder.intern(fixed), |total, part| builder.binary(BinaryOp::Add, total, part))
+    }
+
+    /// Prohibitive for a temporary that might be too large once every lane has its own, and otherwise nothing.
+    fn crowding(&mut self, stmt: &Stmt, within: &Candidate) -> Option<Value> {
+        let (scalar, extents) = match stmt.op {
+            _ if matches!(self.trips, Trips::Assumed { .. }) => return None,
+            Op::Alloc(scalar) => (scalar, &stmt.args[..]),
+            Op::Row(scalar) if !within.variance.is_uniform(stmt.args[1]) => (scalar, &stmt.args[2..]),
+            _ => return None,
+        };
+        let [prohibitive, nothing] = [PROHIBITIVE, 0.0].map(|cost| self.builder().intern(cost));
+        let mut bytes = self.builder().intern(f64::from(scalar.bytes()) * within.layout.block() as f64);
+        for &extent in extents {
+            let Some(extent) = self.estimate(extent, 0) else { return Some(prohibitive) };
+            let extent = self.builder().convert(Scalar::F64, extent);
+            bytes = self.builder().binary(BinaryOp::Mul, bytes, extent);
+        }
+        let fits = self.builder().compare_with(CompareOp::Le, bytes, MAX_TEMPORARY_BYTES);
+        Some(self.builder().select(fits, nothing, prohibitive))
     }
 
     /// Lanes that part ways pay for both sides. A side that fails or falls back on the C library is taken to be rare.

@@ -15,7 +15,7 @@ mod variance;
 mod widen;
 
 use fsmooth_ir::{
-    BinaryOp, Block, Builder, CompareOp, CpuLevel, Effects, Function, Remark, RemarkKind, Stmt, Value, Values,
+    BinaryOp, Block, Builder, CompareOp, CpuLevel, Effects, Function, Op, Remark, RemarkKind, Stmt, Value, Values,
 };
 use fsmooth_opt::analysis::Definitions;
 use fsmooth_opt::{Entry, Keep, Rewrite, Rewriter, remove_dead_code};
@@ -43,6 +43,7 @@ pub fn vectorise(function: &mut Function, level: CpuLevel, effects: &Effects, re
         lane_numbers,
         is_fallback: false,
         fallbacks: FxHashSet::default(),
+        follows_stores: false,
         changed: false,
     };
     let yields = planner.body();
@@ -66,12 +67,16 @@ struct Planner<'f, 'a> {
     is_fallback: bool,
     /// The new indices of the loops there.
     fallbacks: FxHashSet<Value>,
+    /// Whether the nearest sequential loop around this point stores scalars itself.
+    follows_stores: bool,
     changed: bool,
 }
 
 /// The trip counts of inner loops under which a long loop is judged, and the gain that is worth the code.
 const INNER_TRIPS: [i32; 3] = [3, 16, 500];
 const SHORT_TRIPS: [i32; 3] = [2, 4, 6];
+/// A vector load waits for a recent scalar store, and what follows waits for the lanes to be combined.
+const TRIPS_AFTER_STORES: i32 = 16;
 const LONG_TRIPS: i32 = 1000;
 const WORTHWHILE: f64 = 0.85;
 
@@ -89,6 +94,13 @@ impl<'f> Rewrite<'f> for Planner<'f, '_> {
     }
 
     fn stmt(&mut self, stmt: &'f Stmt) {
+        if stmt.is_loop() && !stmt.is_independent() {
+            let stores = stmt.blocks[0].stmts.iter().any(|inner| matches!(inner.op, Op::Store(_)));
+            let outer = std::mem::replace(&mut self.follows_stores, stores);
+            self.copy(stmt);
+            self.follows_stores = outer;
+            return;
+        }
         let index = stmt.blocks.first().and_then(|body| body.params.first());
         let Some(candidate) = index.and_then(|index| self.candidates.get(index)) else { return self.copy(stmt) };
         let (is_nest, wins) = (stmt.blocks[0].any(&mut Stmt::is_loop), self.wins(stmt));
@@ -141,6 +153,7 @@ impl<'f> Planner<'f, '_> {
     /// Whether an innermost loop has the iterations to pay for combining its lanes.
     fn is_long_enough(&mut self, stmt: &Stmt, candidate: &Candidate) -> Value {
         let too_few = SHORT_TRIPS.into_iter().rfind(|&trips| !self.wins_with(stmt, trips, 0));
+        let too_few = too_few.max(self.follows_stores.then_some(TRIPS_AFTER_STORES));
         let Some(too_few) = too_few.filter(|_| !stmt.state().is_empty() && !self.is_fallback && !candidate.is_minor)
         else {
             return self.builder().intern(true);
