@@ -15,6 +15,7 @@ mod report;
 mod session;
 mod stack;
 
+use fsmooth_codegen::Versions;
 use fsmooth_ir::{CpuLevel, Program};
 
 pub use engine::Engine;
@@ -36,4 +37,11 @@ pub fn pass_destinations(program: Program) -> Program {
 /// From the functional IR to the machine stage, with loops vectorised for each of `levels`.
 pub fn lower(program: Program, levels: &[CpuLevel]) -> Program {
     fsmooth_dps::to_machine(pass_destinations(program), levels)
+}
+
+/// As [`lower`], for C source: a program with no vectors, and one for each of `levels`.
+pub fn lower_for_c(program: Program, levels: &[CpuLevel]) -> Versions {
+    let program = pass_destinations(program);
+    let vectorised = levels.iter().map(|&level| (level, fsmooth_dps::to_machine(program.clone(), &[level]))).collect();
+    Versions { plain: fsmooth_dps::to_scalar_machine(program), vectorised }
 }

@@ -12,6 +12,7 @@ Examples:
   fsc run main.fs -- data.txt  compile and run a program
   fsc check lib.fs main.fs     report errors
   fsc kernel.fs                write kernel.o and kernel.h
+  fsc main.fs --emit exe       write a standalone program
   fsc kernel.fs --emit dps     show each function's size and destination-passing forms";
 
 /// Compiles F~, a functional array subset of F#, to native code with no garbage collector.
@@ -63,9 +64,12 @@ pub struct Compile {
     /// What to produce
     #[arg(long, value_name = "KIND", default_value = "obj", requires = "files")]
     pub emit: Emit,
-    /// Where to write it [default: NAME.o after the last file, or standard output]
+    /// Where to write it [default: named after the last file, or standard output]
     #[arg(short, long, value_name = "PATH", requires = "files")]
     pub output: Option<PathBuf>,
+    /// Also write a Make rule that names every source file, for a build system
+    #[arg(long, value_name = "PATH", requires = "files")]
+    pub depfile: Option<PathBuf>,
     /// The functions that get C symbols [default: the last file's public functions]
     #[arg(long, value_name = "F,G", value_delimiter = ',', requires = "files")]
     pub export: Option<Vec<String>>,
@@ -75,7 +79,10 @@ pub struct Compile {
     /// Build for one level alone [default: all, chosen at run time]
     #[arg(long, value_name = "NAME", requires = "files")]
     pub cpu: Option<Cpu>,
-    /// Show the program that `fsc run` runs, and not the exported functions
+    /// Build for another processor, through its C compiler
+    #[arg(long, value_name = "TRIPLE", requires = "files")]
+    pub target: Option<Target>,
+    /// Translate or show the program that `fsc run` runs, and not the exported functions
     #[arg(long, requires = "files", conflicts_with_all = ["export", "prefix"])]
     pub main: bool,
     /// Skip the optimiser
@@ -87,6 +94,12 @@ pub struct Compile {
 pub enum Emit {
     /// An object file, and a C header beside it
     Obj,
+    /// A shared library, and a C header beside it
+    Shared,
+    /// Portable C source, and a C header beside it
+    C,
+    /// A standalone program that does what `fsc run` does
+    Exe,
     /// The functional IR
     Ir,
     /// Destination-passing style: each function's size, and the loops that fill its result
@@ -95,6 +108,24 @@ pub enum Emit {
     Clif,
     /// Machine instructions
     Asm,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Target {
+    #[value(name = "x86_64-unknown-linux-gnu")]
+    X86_64,
+    #[value(name = "aarch64-unknown-linux-gnu")]
+    Aarch64,
+}
+
+impl Target {
+    pub fn is_host(self) -> bool {
+        cfg!(target_os = "linux")
+            && match self {
+                Target::X86_64 => cfg!(target_arch = "x86_64"),
+                Target::Aarch64 => cfg!(target_arch = "aarch64"),
+            }
+    }
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -1,46 +1,70 @@
-//! `fsc FILE… --emit KIND`: compiles functions to be called from C, or shows a stage on the way there.
+//! `fsc FILE… --emit KIND`: compiles functions to be called from C or a whole program, or shows a stage on the way.
 
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use clap::CommandFactory;
 use clap::error::ErrorKind;
+use fsmooth_codegen::{c_source, header, launcher, object};
 use fsmooth_ir::{CpuLevel, Program};
 use fsmooth_specialise::Selection;
+use itertools::Itertools;
 
-use super::arguments::{Arguments, Compile, Emit};
-use super::output;
-use crate::{Error, Session, lower, optimise, pass_destinations, report};
+use super::arguments::{Arguments, Compile, Emit, Target};
+use super::output::{self, Mode};
+use super::toolchain::{self, Input, Product};
+use crate::{Error, Session, lower, lower_for_c, optimise, pass_destinations, report};
 
 pub fn emit(session: &mut Session, options: &Compile) -> Result<(), Error> {
-    if options.main && options.emit == Emit::Obj {
-        Arguments::command()
-            .error(ErrorKind::ArgumentConflict, "`--main` needs `--emit ir`, `dps`, `clif` or `asm`")
-            .exit();
+    if let Some(conflict) = conflict(options) {
+        Arguments::command().error(ErrorKind::ArgumentConflict, conflict).exit();
     }
     let program = select(session, options)?;
     let program = if options.unoptimised { program } else { optimise(program) };
-    let levels = match options.cpu {
-        Some(cpu) => vec![cpu.level()],
-        None if cfg!(target_arch = "x86_64") => vec![CpuLevel::Baseline, CpuLevel::V3, CpuLevel::V4],
-        None => vec![CpuLevel::Baseline],
-    };
     let listing = match options.emit {
-        Emit::Obj => return write_object(session, options, &lower(program, &levels)),
+        Emit::Obj => return write(session, options, build(Product::Object, program, options)?, "o"),
+        Emit::Shared => return write(session, options, build(Product::SharedLibrary, program, options)?, "so"),
+        Emit::Exe => return write(session, options, build(Product::Executable, program, options)?, ""),
+        Emit::C => {
+            let (source, program) = translate(program, options);
+            return write(session, options, Built { code: source.into(), mode: Mode::Data, program }, "c");
+        }
         Emit::Ir => program.to_string(),
         Emit::Dps => pass_destinations(program).to_string(),
-        Emit::Clif => fsmooth_codegen::clif(&lower(program, &levels))?,
-        Emit::Asm => fsmooth_codegen::assembly(&lower(program, &levels))?,
+        Emit::Clif => fsmooth_codegen::clif(&lower(program, &native_levels(options)))?,
+        Emit::Asm => fsmooth_codegen::assembly(&lower(program, &native_levels(options)))?,
     };
     match &options.output {
-        Some(path) => output::replace(session, &[(path, listing.as_bytes())]),
+        Some(path) => output::replace(session, &[(path, listing.as_bytes(), Mode::Data)]),
         None => Ok(io::stdout().write_all(listing.as_bytes())?),
+    }
+}
+
+/// What is wrong with a command line whose options are each right.
+fn conflict(options: &Compile) -> Option<&'static str> {
+    match options.emit {
+        Emit::Obj | Emit::Shared if options.main => {
+            Some("`--main` needs `--emit c`, `ir`, `dps`, `clif` or `asm`; for a program use `--emit exe`")
+        }
+        Emit::Exe if options.export.is_some() || options.prefix.is_some() => {
+            Some("a program exports nothing, so `--emit exe` takes neither `--export` nor `--prefix`")
+        }
+        Emit::Ir | Emit::Dps | Emit::Clif | Emit::Asm if options.depfile.is_some() => {
+            Some("`--depfile` needs `--emit obj`, `shared`, `c` or `exe`")
+        }
+        _ if options.cpu.is_some() && options.target == Some(Target::Aarch64) => {
+            Some("`--cpu` names a level of x86-64, which is not the target")
+        }
+        Emit::Clif | Emit::Asm if foreign_target(options).is_some() => {
+            Some("code for another target comes from its C compiler; use `--emit c` to see the source")
+        }
+        _ => None,
     }
 }
 
 fn select(session: &mut Session, options: &Compile) -> Result<Program, Error> {
     let unit = session.add_files(&options.files)?.pop().expect("there is at least one file");
-    if options.main {
+    if options.main || options.emit == Emit::Exe {
         return session.executable();
     }
     let selection =
@@ -50,20 +74,82 @@ fn select(session: &mut Session, options: &Compile) -> Result<Program, Error> {
     Ok(program)
 }
 
-fn write_object(session: &Session, options: &Compile, program: &Program) -> Result<(), Error> {
-    let source = options.files.last().and_then(|path| path.file_name()).unwrap_or_default();
-    let object = options.output.clone().unwrap_or_else(|| Path::new(source).with_extension("o"));
-    let header = object.with_extension("h");
-    let code = fsmooth_codegen::object(program)?;
-    if output::is_device(&object) {
-        return output::replace(session, &[(&object, &code)]);
+/// The contents of an output file, and the program in it, at the machine stage.
+struct Built {
+    code: Vec<u8>,
+    mode: Mode,
+    program: Program,
+}
+
+fn build(product: Product, program: Program, options: &Compile) -> Result<Built, Error> {
+    let mode = if product == Product::Object { Mode::Data } else { Mode::Executable };
+    if let Some(target) = foreign_target(options) {
+        let (source, program) = translate(program, options);
+        return Ok(Built { code: toolchain::build(product, &[Input::Source(source)], Some(target))?, mode, program });
     }
-    if header == object {
-        let cause = io::Error::other("the header goes there; give `-o` the path of the object");
-        return Err(Error::File { action: "write", path: object, cause });
+    let program = lower(program, &native_levels(options));
+    let object = object(&program)?;
+    let code = match product {
+        Product::Object => object,
+        Product::SharedLibrary => toolchain::build(product, &[Input::Object(object)], None)?,
+        Product::Executable => {
+            toolchain::build(product, &[Input::Source(launcher(&program)), Input::Object(object)], None)?
+        }
+    };
+    Ok(Built { code, mode, program })
+}
+
+/// Gives C source, and the program at the machine stage.
+fn translate(program: Program, options: &Compile) -> (String, Program) {
+    let widest = match (options.cpu, options.target) {
+        (Some(cpu), _) => cpu.level(),
+        (None, Some(Target::Aarch64)) => CpuLevel::Baseline,
+        (None, _) => CpuLevel::V4,
+    };
+    let levels: Vec<_> = LEVEL_OF_EACH_WIDTH.into_iter().filter(|&level| level <= widest).collect();
+    let versions = lower_for_c(program, &levels);
+    (c_source(&versions, &module_name(options)), versions.plain)
+}
+
+const LEVEL_OF_EACH_WIDTH: [CpuLevel; 3] = [CpuLevel::Baseline, CpuLevel::V3, CpuLevel::V4];
+
+fn native_levels(options: &Compile) -> Vec<CpuLevel> {
+    match options.cpu {
+        Some(cpu) => vec![cpu.level()],
+        None if cfg!(target_arch = "x86_64") => LEVEL_OF_EACH_WIDTH.into(),
+        None => vec![CpuLevel::Baseline],
     }
-    let module = Path::new(source).file_stem().unwrap_or_default().to_string_lossy();
-    let module = format!("{}{module}", options.prefix.as_deref().unwrap_or_default());
-    let declarations = fsmooth_codegen::header(program, &module);
-    output::replace(session, &[(&object, &code), (&header, declarations.as_bytes())])
+}
+
+fn foreign_target(options: &Compile) -> Option<Target> {
+    options.target.filter(|target| !target.is_host())
+}
+
+/// Writes the code and, unless it is a whole program, its header beside it.
+fn write(session: &Session, options: &Compile, built: Built, extension: &str) -> Result<(), Error> {
+    let path = options.output.clone().unwrap_or_else(|| last_file_name(options).with_extension(extension));
+    let mut files = vec![(path.clone(), built.code, built.mode)];
+    if built.program.main.is_none() && !output::is_device(&path) {
+        files.push((path.with_extension("h"), header(&built.program, &module_name(options)).into(), Mode::Data));
+    }
+    files.extend(options.depfile.clone().map(|depfile| (depfile, make_rule(session, &path).into(), Mode::Data)));
+    if let Some(shared) = files.iter().map(|(path, ..)| path).duplicates().next() {
+        let cause = io::Error::other("two of the outputs would go there; choose another path");
+        return Err(Error::File { action: "write", path: shared.clone(), cause });
+    }
+    output::replace(session, &files.iter().map(|(path, bytes, mode)| (&**path, &bytes[..], *mode)).collect_vec())
+}
+
+/// Says that the output depends on every file that was read.
+fn make_rule(session: &Session, output: &Path) -> String {
+    let escape = |path: &Path| path.to_string_lossy().replace(' ', "\\ ").replace('#', "\\#").replace('$', "$$");
+    format!("{}: {}\n", escape(output), session.paths().iter().sorted().map(|path| escape(path)).format(" "))
+}
+
+fn module_name(options: &Compile) -> String {
+    format!("{}{}", options.prefix.as_deref().unwrap_or_default(), last_file_name(options).with_extension("").display())
+}
+
+fn last_file_name(options: &Compile) -> PathBuf {
+    options.files.last().map(PathBuf::as_path).and_then(Path::file_name).unwrap_or_default().into()
 }

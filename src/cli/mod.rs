@@ -3,6 +3,7 @@
 mod arguments;
 mod emit;
 mod output;
+mod toolchain;
 
 use std::ffi::{CString, OsString};
 use std::path::PathBuf;

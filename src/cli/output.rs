@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::io::{self, Write};
+use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
@@ -9,12 +10,19 @@ use tempfile::NamedTempFile;
 use crate::load::identity;
 use crate::{Error, Session};
 
+/// A file's permissions, before the umask takes some away.
+#[derive(Clone, Copy)]
+pub enum Mode {
+    Data = 0o666,
+    Executable = 0o777,
+}
+
 /// Every file is written beside its place before any is moved into it.
-pub fn replace(session: &Session, files: &[(&Path, &[u8])]) -> Result<(), Error> {
+pub fn replace(session: &Session, files: &[(&Path, &[u8], Mode)]) -> Result<(), Error> {
     let fault = |path: &Path, cause| Error::File { action: "write", path: path.to_owned(), cause };
     let mut staged = Vec::new();
-    for &(path, contents) in files {
-        staged.push((path, stage(session, identity(path), contents).map_err(|cause| fault(path, cause))?));
+    for &(path, contents, mode) in files {
+        staged.push((path, stage(session, identity(path), contents, mode).map_err(|cause| fault(path, cause))?));
     }
     staged.into_iter().try_for_each(|(path, file)| file.commit().map_err(|cause| fault(path, cause)))
 }
@@ -29,7 +37,7 @@ enum Staged<'c> {
     Device(PathBuf, &'c [u8]),
 }
 
-fn stage<'c>(session: &Session, path: PathBuf, contents: &'c [u8]) -> io::Result<Staged<'c>> {
+fn stage<'c>(session: &Session, path: PathBuf, contents: &'c [u8], mode: Mode) -> io::Result<Staged<'c>> {
     if session.paths().contains(&path) {
         return Err(io::Error::other("it is one of the source files; choose another path with `-o`"));
     }
@@ -41,7 +49,8 @@ fn stage<'c>(session: &Session, path: PathBuf, contents: &'c [u8]) -> io::Result
     }
     // Made as any new file is, and not for its owner alone as temporary files are.
     let folder = path.parent().unwrap_or(Path::new("."));
-    let mut file = tempfile::Builder::new().make_in(folder, |temporary| fs::File::create_new(temporary))?;
+    let create = |temporary: &Path| fs::File::options().write(true).create_new(true).mode(mode as u32).open(temporary);
+    let mut file = tempfile::Builder::new().make_in(folder, create)?;
     file.write_all(contents)?;
     Ok(Staged::File(file, path))
 }

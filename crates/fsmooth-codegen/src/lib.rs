@@ -2,10 +2,11 @@
 //!
 //! Each function is [legalised](legalise) into a [low-level IR](lir), which one of two emitters turns into
 //! [code](code): a small [x86 selector](x86) for AVX2 and AVX-512 loop nests, and [Cranelift](cranelift) for the rest.
-//! [`link`] then places the code, for the JIT and for objects alike.
+//! [`link`] then places the code, for the JIT and for objects alike. [C source](c) is written straight from the IR.
 //!
 //! This crate knows nothing of F~, of arrays or of why a check can fail, and it moves no computation.
 
+mod c;
 mod code;
 mod compile;
 mod cranelift;
@@ -20,6 +21,7 @@ mod x86;
 
 use std::fmt;
 
+pub use c::{Versions, c_source, launcher};
 pub use header::header;
 pub use jit::{Executable, Region, Signature, host_levels};
 pub use listing::{assembly, clif};

@@ -13,7 +13,7 @@ use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
 use fsmooth_ir::{Effects, FuncId, Program, SizeFunction, Stage};
 
 use self::lower::{Surroundings, lower};
-pub use self::machine::to_machine;
+pub use self::machine::{to_machine, to_scalar_machine};
 use self::ownership::{ProgramAliases, Updates};
 
 /// Takes a program from the array stage to the memory stage.

@@ -4,10 +4,11 @@ mod text;
 
 use std::collections::BTreeSet;
 
-use fsmooth_ir::{Export, Kind, Program, Scalar, Sizing, abi};
+use fsmooth_ir::{Export, FuncId, Kind, Program, Scalar, Sizing, abi};
 use itertools::Itertools;
 
-use self::text::{Identifiers, comment};
+use self::text::Identifiers;
+pub use self::text::comment;
 
 pub fn header(program: &Program, module: &str) -> String {
     let prelude = include_str!("prelude.h")
@@ -51,32 +52,45 @@ fn prototypes(export: &Export) -> String {
         }
     });
     let doc = [export.doc.trim().to_owned()].into_iter().chain(sizing).filter(|part| !part.is_empty()).join("\n\n");
-    let mut text = if doc.is_empty() { doc } else { comment(&doc) };
-    if export.results.iter().any(|kind| kind.rank > 0) {
-        text += &format!("fs_status {name}_size({});\n", parameters(export, ""));
-    }
-    text + &format!("fs_status {name}_dps({});\n\n", parameters(export, "const "))
+    let doc = if doc.is_empty() { doc } else { comment(&doc) };
+    format!("{doc}{};\n\n", entry_points(export).iter().map(|entry| &entry.prototype).format(";\n"))
+}
+
+/// A C function that the header declares.
+pub struct EntryPoint {
+    pub function: FuncId,
+    pub prototype: String,
+    /// Their names.
+    pub parameters: Vec<String>,
+}
+
+pub fn entry_points(export: &Export) -> Vec<EntryPoint> {
+    let size = export.sizing.map(|size| entry_point(export, size.function, "size", ""));
+    size.into_iter().chain([entry_point(export, export.function, "dps", "const ")]).collect()
 }
 
 /// `qualifier` applies to the views of results.
-fn parameters(export: &Export, qualifier: &str) -> String {
+fn entry_point(export: &Export, function: FuncId, suffix: &str, qualifier: &str) -> EntryPoint {
     let mut names = Identifiers::default();
-    let mut declarations = vec![format!("fs_context *{}", names.claim("cx"))];
+    let mut parameters = Vec::new();
+    let mut claim = |wanted: &str| parameters.push_mut(names.claim(wanted)).clone();
+    let mut declarations = vec![format!("fs_context *{}", claim("cx"))];
     for (position, &kind) in (1..).zip(&export.results) {
-        let name = names.claim(&if export.results.len() == 1 { "out".into() } else { format!("out{position}") });
+        let name = claim(&if export.results.len() == 1 { "out".into() } else { format!("out{position}") });
         declarations.push(match kind.rank {
             0 => declare(kind.scalar, &format!("*{name}")),
             _ => format!("{qualifier}{}_out *{name}", view_name(kind)),
         });
     }
     for param in &export.params {
-        let name = names.claim(&param.name);
+        let name = claim(&param.name);
         declarations.push(match param.kind.rank {
             0 => declare(param.kind.scalar, &name),
             _ => format!("const {} *{name}", view_name(param.kind)),
         });
     }
-    declarations.join(", ")
+    let prototype = format!("fs_status {}_{suffix}({})", export.name, declarations.join(", "));
+    EntryPoint { function, prototype, parameters }
 }
 
 fn declare(scalar: Scalar, declarator: &str) -> String {
@@ -89,7 +103,7 @@ fn view_name(kind: Kind) -> String {
     format!("fs_{element}_{}d", kind.rank)
 }
 
-fn c_type(scalar: Scalar) -> &'static str {
+pub fn c_type(scalar: Scalar) -> &'static str {
     match scalar {
         Scalar::Bool => "bool",
         Scalar::U8 => "uint8_t",

@@ -16,11 +16,20 @@ use self::entry::Entries;
 
 /// The levels ascend. With several, each entry point picks the best that the processor has, or else the first.
 pub fn to_machine(program: Program, levels: &[CpuLevel]) -> Program {
+    spell_out(program, levels, outline::vectorise_program)
+}
+
+/// As [`to_machine`], with no vectors at all.
+pub fn to_scalar_machine(program: Program) -> Program {
+    spell_out(program, &[CpuLevel::Baseline], |_, _| ())
+}
+
+fn spell_out(program: Program, levels: &[CpuLevel], vectorise: fn(&mut Program, CpuLevel)) -> Program {
     let mut machine = Program { stage: Stage::Machine, locations: program.locations.clone(), ..Program::default() };
     let mut versions = Vec::new();
     for &level in levels {
         let mut version = program.clone();
-        outline::vectorise_program(&mut version, level);
+        vectorise(&mut version, level);
         versions.push((level, append(&mut machine, &version, level)));
         machine.remarks = version.remarks;
     }
