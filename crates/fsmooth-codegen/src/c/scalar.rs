@@ -1,6 +1,6 @@
 //! Arithmetic on scalars. Wherever C's own operator is undefined for some operands, a helper from `scalars.h` stands in.
 
-use fsmooth_ir::{BinaryOp, CompareOp, CpuLevel, Op, Scalar, UnaryOp};
+use fsmooth_ir::{BinaryOp, CompareOp, Constant, CpuLevel, Op, Scalar, UnaryOp};
 
 use super::operand::{Operand, Type, suffix};
 
@@ -12,7 +12,8 @@ pub fn expression(op: &Op, args: &[Operand], level: CpuLevel) -> String {
         (&Op::Compare(op), [x, y]) if scalar == Scalar::Ptr => {
             format!("(uintptr_t){x} {} (uintptr_t){y}", relation(op))
         }
-        (&Op::Compare(op), [x, y]) => format!("{x} {} {y}", relation(op)),
+        (&Op::Compare(op @ (CompareOp::Eq | CompareOp::Ne)), [x, y]) => format!("{x} {} {y}", relation(op)),
+        (&Op::Compare(op), [x, y]) => format!("{} {} {}", bound(x), relation(op), bound(y)),
         (Op::Select, [condition, x, y]) => format!("{condition} ? {x} : {y}"),
         (Op::MulAdd, [x, y, z]) if !level.is_wide() => format!("{x} * {y} + {z}"),
         (Op::Fma | Op::MulAdd, [x, y, z]) => format!("{}({x}, {y}, {z})", libm("fma", scalar)),
@@ -56,6 +57,16 @@ fn binary(op: BinaryOp, x: &Operand, y: &Operand) -> String {
         And | Or | Xor => format!("{x} {} {y}", operator(op)),
         Add | Sub | Mul | Div if scalar.is_float() => format!("{x} {} {y}", operator(op)),
         _ => format!("fs_{}_{}({x}, {y})", format!("{op:?}").to_lowercase(), suffix(scalar)),
+    }
+}
+
+/// C compilers warn of an order that the type alone decides, unless the type's limit is an object.
+fn bound(x: &Operand) -> String {
+    let is_limit = |number: Constant| <[i128; 2]>::from(number.scalar().limits()).contains(&number.to_integer());
+    if !x.ty.scalar.is_float() && x.constant.is_some_and(is_limit) {
+        format!("({}){{{x}}}", x.ty)
+    } else {
+        x.to_string()
     }
 }
 

@@ -16,6 +16,13 @@
 #pragma GCC diagnostic ignored "-Wunused-function"
 #endif
 
+#if defined __GNUC__ && !defined __clang__ && __GNUC__ >= 11
+/* GCC gives these for paths that checks and loop bounds rule out, such as a vector loop over an array of three. */
+#pragma GCC diagnostic ignored "-Warray-bounds"
+#pragma GCC diagnostic ignored "-Wstringop-overflow"
+#pragma GCC diagnostic ignored "-Wstringop-overread"
+#endif
+
 #ifndef _DEFAULT_SOURCE
 #define _DEFAULT_SOURCE
 #endif
