@@ -2,6 +2,8 @@
 
 mod arguments;
 mod emit;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod heap;
 mod output;
 mod toolchain;
 
@@ -22,6 +24,8 @@ pub fn main() -> ExitCode {
 
     let arguments = Arguments::parse();
     let status = with_large_stack(|stack| {
+        #[cfg(all(target_os = "linux", target_env = "gnu"))]
+        heap::prefer_huge_pages();
         let mut session = Session::default();
         let status = obey(&arguments, &mut session, stack).unwrap_or_else(|error| {
             error.print(session.sources());

@@ -17,7 +17,7 @@ const X86_FEATURES: [(CpuLevel, &[&str]); 3] = [
 pub fn isa(level: CpuLevel, placement: Placement) -> Result<OwnedTargetIsa, Error> {
     let mut shared = settings::builder();
     for (name, value) in [
-        // The IR is optimised already, and Cranelift's optimiser would sink hoisted arithmetic back into loops.
+        // The IR is optimised already. `speed` takes longer, and gains on some loops but loses on others.
         ("opt_level", "none"),
         ("is_pic", if placement == Placement::Object { "true" } else { "false" }),
         ("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" }),

@@ -5,7 +5,7 @@ use cranelift_entity::SecondaryMap;
 use fsmooth_ir as ir;
 use fsmooth_ir::{BinaryOp, Callee, CompareOp, Scalar, Stmt};
 
-use super::{Legaliser, Target};
+use super::Legaliser;
 use crate::lir::{Block, BlockData, Edge, Op, Relation, Sign, Terminator, Type, Value};
 
 /// Conditions may share parts, so following all of them could take exponential time.
@@ -237,11 +237,11 @@ impl Legaliser<'_> {
         self.is_cold = was_cold;
     }
 
-    /// Failing is rare, and so are growing the region and leaving a wide nest.
+    /// Failing is rare, and so are growing the region and falling back on the C library.
     fn block_for_side(&mut self, side: &ir::Block) -> Block {
         let is_rare =
             |stmt: &Stmt| matches!(stmt.op, ir::Op::Exit | ir::Op::DetectCpu | ir::Op::CallC(Callee::Pointer));
-        let is_cold = side.stmts.iter().any(is_rare) || (self.target != Target::Cranelift && only_calls_c(side));
+        let is_cold = side.stmts.iter().any(is_rare) || only_calls_c(side);
         self.block_for(&[], self.is_cold || is_cold)
     }
 

@@ -162,6 +162,23 @@ fn a_load_is_not_moved_past_a_store() {
 }
 
 #[test]
+fn an_element_is_increased_where_it_is() {
+    for (setting, scalar) in iproduct!(Setting::scalar(), [Scalar::U8, Scalar::I32, Scalar::I64]) {
+        let cells = Buffer::of_integers(scalar, [1, 20, 250]);
+        setting.run(&[cells.address], |builder, params| {
+            repeat(builder, 3, 1, |builder, index| {
+                for term in [builder.number(scalar, 10), builder.convert(scalar, index)] {
+                    let old = builder.load(scalar, params[0], index);
+                    let new = builder.binary(BinaryOp::Add, old, term);
+                    builder.store(params[0], index, new);
+                }
+            });
+        });
+        assert_eq!(cells.numbers(), Buffer::of_integers(scalar, [11, 31, 262]).numbers(), "{setting:?}");
+    }
+}
+
+#[test]
 fn offsets_too_large_for_a_displacement_still_add_up() {
     const FAR: i64 = 1 << 40;
     for setting in Setting::scalar() {

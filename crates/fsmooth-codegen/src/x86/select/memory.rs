@@ -1,13 +1,13 @@
 //! Loads, stores and addresses.
 
 use cranelift_codegen::binemit::Reloc;
-use fsmooth_ir::Scalar;
+use fsmooth_ir::{BinaryOp, Scalar};
 use iced_x86::Mnemonic::{self, *};
 use regalloc2::{Operand, PReg, PRegSet};
 
 use super::vector::{merging, zeroing};
 use super::{Selector, by_format, by_width, is_general};
-use crate::lir::{Addressing, Lane, Source, Type, Value};
+use crate::lir::{Addressing, Lane, Op, Source, Type, Value};
 use crate::x86::registers::{MASK, VECTOR};
 use crate::x86::vcode::{Arg, Base, Kind, Memory, Reg};
 
@@ -38,6 +38,11 @@ impl Selector<'_> {
 
     pub(super) fn store(&mut self, addressing: Addressing, element: Scalar, args: &[Value]) {
         let ty = self.ty(args[2]);
+        if let Some(term) = self.increment(addressing, element, args) {
+            let term = self.immediate(term).map_or_else(|| self.read(term), |number| Arg::Immediate(number.into()));
+            let memory = Arg::Memory(self.memory(addressing, args, ty.bytes()));
+            return self.perform(Add, [memory, term]);
+        }
         let value = match self.immediate(args[2]) {
             Some(number) if element.bytes() >= 4 => Arg::Immediate(number.into()),
             _ if is_general(ty) => self.reg(args[2]).sized(element.bytes()).read(),
@@ -59,6 +64,14 @@ impl Selector<'_> {
             Some(mask) if self.has_avx512 => self.perform(mnemonic, [memory, value, merging(mask)]),
             Some(mask) => self.perform(by_width(ty, [Vmaskmovps, Vmaskmovpd]), [memory, mask.read(), value]),
         }
+    }
+
+    /// What a store adds to the integer that is there already, if that is all it does.
+    fn increment(&self, addressing: Addressing, element: Scalar, args: &[Value]) -> Option<Value> {
+        let (Op::Binary(BinaryOp::Add, _), &[x, y]) = self.deferred(args[2])? else { return None };
+        let is_whole = is_general(self.ty(x)) && element.bytes() == self.ty(x).bytes();
+        let is_old = |value| is_whole && self.deferred(value) == Some((Op::Load(addressing, element), &args[..2]));
+        [(x, y), (y, x)].into_iter().find_map(|(old, term)| is_old(old).then_some(term))
     }
 
     /// Emits a gather or a scatter. It clears its mask as it goes, so that gets a register which is then given up.

@@ -3,6 +3,7 @@
 use cranelift_entity::SecondaryMap;
 use fsmooth_ir::BinaryOp;
 
+use super::is_general;
 use crate::lir::{Function, Lane, Op, Value};
 
 /// Positions count instructions and terminators from 1, in the order of the layout.
@@ -57,6 +58,7 @@ fn may_fold(function: &Function, value: Value, user: Option<Op>, has_avx512: boo
         Op::Splat | Op::MaskBits => true,
         // Negations, complements and tests of bits.
         Op::Binary(BinaryOp::Xor | BinaryOp::And, _) if function.constant(args[1]).is_some() => user != Some(op),
+        Op::Binary(BinaryOp::Add, _) if matches!(user, Some(Op::Store(..))) => is_general(function.ty(value)),
         Op::Binary(..) | Op::Fma => has_avx512 && user == Some(Op::Blend),
         Op::Compare(_) => function.ty(value).lane == Lane::Bit && user == Some(Op::plain(BinaryOp::And)),
         _ => false,
