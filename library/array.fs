@@ -231,22 +231,29 @@ let forall2 (predicate: 'a -> 'b -> bool) (xs: 'a[]) (ys: 'b[]) : bool =
 
 // Selecting
 
-let private filteri (keeps: int -> 'a -> bool) (xs: 'a[]) : 'a[] =
+let filter (predicate: 'a -> bool) (xs: 'a[]) : 'a[] =
+    // As in F#, elements are taken after the last verdict, which shows if the predicate writes to them.
+    let verdicts = map predicate xs
     let kept = Prim.blank xs.Length xs
     let mutable count = 0
     for i in 0 .. xs.Length - 1 do
-        let x = Prim.item xs i
-        if keeps i x then
-            kept[count] <- x
+        if Prim.item verdicts i then
+            kept[count] <- Prim.item xs i
             count <- count + 1
     Prim.rearranged xs (Prim.slice kept 0 count)
 
-let filter (predicate: 'a -> bool) (xs: 'a[]) : 'a[] = filteri (fun _ x -> predicate x) xs
-
 /// The elements that satisfy the predicate, and the others.
 let partition (predicate: 'a -> bool) (xs: 'a[]) : 'a[] * 'a[] =
-    let verdicts = map predicate xs
-    filteri (fun i _ -> verdicts[i]) xs, filteri (fun i _ -> not verdicts[i]) xs
+    let accepted, refused = Prim.blank xs.Length xs, Prim.blank xs.Length xs
+    let mutable count = 0
+    for i in 0 .. xs.Length - 1 do
+        let x = Prim.item xs i
+        if predicate x then
+            accepted[count] <- x
+            count <- count + 1
+        else
+            refused[i - count] <- x
+    Prim.slice accepted 0 count, Prim.slice refused 0 (xs.Length - count)
 
 /// The values for which `chooser` gives `Some`.
 let choose (chooser: 'a -> 'b option) (xs: 'a[]) : 'b[] =
