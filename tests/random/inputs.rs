@@ -8,8 +8,8 @@ use crate::code::{Number, Type};
 
 /// Around every vector width and unrolling factor.
 pub const LENGTHS: [usize; 20] = [0, 1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 24, 31, 32, 33, 47, 64, 65, 73];
-const SHAPES: [(usize, usize); 10] =
-    [(0, 3), (3, 0), (1, 1), (2, 5), (3, 3), (4, 33), (9, 9), (17, 4), (33, 3), (71, 2)];
+const SHAPES: [(usize, usize); 11] =
+    [(0, 3), (3, 0), (1, 1), (2, 5), (3, 3), (4, 33), (9, 9), (17, 4), (19, 21), (33, 3), (71, 2)];
 
 pub struct Input {
     pub name: String,

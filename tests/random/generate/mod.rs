@@ -42,7 +42,7 @@ pub fn program(random: &mut TestRng) -> Code {
     generator.length = generator.pick(&LENGTHS);
     let may_fail = generator.chance(85);
     for _ in 0..generator.pick(&[1, 1, 1, 1, 1, 2]) {
-        generator.budget = generator.pick(&[3, 3, 4, 4, 5, 5, 6, 12]);
+        generator.budget = generator.pick(&[3, 3, 3, 4, 4, 4, 5, 5, 6, 6, 10, 25]);
         let ty = Type { number: generator.number(), rank: generator.pick(&[0, 0, 1, 1, 1, 2]) };
         let place = Place { depth: generator.pick(&[2, 3, 3, 4]), loops: 0, may_fail };
         let (value, name) = (generator.compound(ty, place), generator.name("result"));
