@@ -192,6 +192,10 @@ impl Stmt {
         self.inits().is_empty() && self.gathers().any(|(gather, ..)| gather == Gather::Stack)
     }
 
+    pub fn has_call(&self) -> bool {
+        self.any(&mut |inner| matches!(inner.op, Op::Call(_)))
+    }
+
     /// The order of a `For`.
     pub fn order(&self) -> Option<Order> {
         if let Op::For(each) = &self.op { Some(each.order) } else { None }
@@ -249,10 +253,6 @@ impl ValueTable {
 
     pub fn ty(&self, value: Value) -> &Type {
         &self.entries[value].0
-    }
-
-    pub fn set_type(&mut self, value: Value, ty: Type) {
-        self.entries[value].0 = ty;
     }
 
     pub fn scalar(&self, value: Value) -> Scalar {

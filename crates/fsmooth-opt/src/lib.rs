@@ -46,6 +46,8 @@ pub fn optimise(program: &mut Program) {
         }
         passes.run("simplify", |function, context| simplify(function, context.effects, Phase::Late));
         passes.run("reductions", loops::find_reductions);
+        // Last, for the loops that are still in order.
+        passes.run("run ahead", loops::run_ahead);
     }
 }
 

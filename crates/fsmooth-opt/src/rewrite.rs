@@ -216,9 +216,7 @@ pub trait Rewrite<'f>: Sized {
         let state = stmt.state().iter().zip(inits).map(|(&param, &init)| self.carry(&mut open, param, init));
         let state: Vec<_> = state.collect();
         let yields = self.splice_within(entry, &stmt.blocks[0]);
-        for (&carried, &next) in state.iter().zip(&yields).rev() {
-            self.builder().set_next(&mut open, carried, next);
-        }
+        self.builder().set_state(&mut open, &state, &yields);
         let (mut results, gathered) = self.close_loop(stmt, open, &yields[state.len()..]);
         results.extend(gathered);
         results

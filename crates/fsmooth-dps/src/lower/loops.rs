@@ -223,7 +223,7 @@ impl<'f> Lowering<'f> {
                     [written.base, written.offset, carried[3].param, written.base][..].into()
                 }
             };
-            self.set_all(&mut frame.open, carried, &nexts);
+            self.builder().set_state(&mut frame.open, carried, &nexts);
         }
     }
 
@@ -245,11 +245,11 @@ impl<'f> Lowering<'f> {
         self.builder().set_next(&mut frame.open, since, top);
         let mut arrays = arrays.into_iter();
         for (((_, carried), _), array) in sliding().zip(arrays.by_ref()) {
-            self.set_all(&mut frame.open, carried, &[array.view.base, array.view.offset]);
+            self.builder().set_state(&mut frame.open, carried, &[array.view.base, array.view.offset]);
         }
         for ((.., carried), mut array) in unplaced().zip(arrays) {
             array.shape[0] = array.view.base;
-            self.set_all(&mut frame.open, carried, &array.shape);
+            self.builder().set_state(&mut frame.open, carried, &array.shape);
         }
     }
 
@@ -269,10 +269,6 @@ impl<'f> Lowering<'f> {
         let destination = self.row_destination(stmt, view, &shape[1..], Provider::Array);
         self.deliver(row, &destination);
         Array { scalar, view, shape }
-    }
-
-    fn set_all(&mut self, open: &mut OpenLoop, carried: &[Carried], nexts: &[Value]) {
-        carried.iter().zip(nexts).for_each(|(&carried, &next)| self.builder().set_next(open, carried, next));
     }
 
     fn finish_loop(&mut self, frame: Frame, totals: &[(Value, Carried)]) {

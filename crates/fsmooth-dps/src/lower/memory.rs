@@ -68,7 +68,8 @@ impl Lowering<'_> {
     /// A temporary of this shape, for as long as the old array needs it.
     pub(super) fn temporary(&mut self, array: Value, shape: &[Value]) -> View {
         let scalar = self.rewriter.source.values.scalar(array);
-        let bytes = self.builder().element_count(shape).and_then(|count| count.checked_mul(scalar.bytes().into()));
+        let mut most = shape.iter().map(|&extent| self.facts.greatest(&self.rewriter.builder, extent).max(0));
+        let bytes = most.try_fold(i64::from(scalar.bytes()), i64::checked_mul);
         let escapes = self.aliases.roots(array).iter().any(|root| self.escaping.contains(root));
         let base = match bytes.filter(|&bytes| bytes <= MAX_SLOT_BYTES).map(|bytes| bytes as u32) {
             Some(0) => return self.nowhere(),

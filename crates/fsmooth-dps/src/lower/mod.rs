@@ -9,7 +9,7 @@
 //! ```
 //!
 //! A block is given a [`Destination`] for some of its yields, and hands it back to the statement that makes that array.
-//! Any other array is a temporary: on the stack if it is small and of constant size, and otherwise in the region, which
+//! Any other array is a temporary: on the stack if it is certain to be small, and otherwise in the region, which
 //! each function and each iteration of a loop releases.
 
 mod independence;
@@ -23,7 +23,7 @@ use cranelift_entity::SecondaryMap;
 use fsmooth_ir::{
     BinaryOp, Block, Builder, Effects, Foreign, FuncId, Function, Op, Program, Scalar, Stmt, Value, Values,
 };
-use fsmooth_opt::analysis::Definitions;
+use fsmooth_opt::analysis::{Definitions, Facts};
 use fsmooth_opt::{Rewrite, Rewriter};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -58,6 +58,7 @@ pub fn lower(surroundings: &Surroundings, id: FuncId, destinations: &[usize]) ->
         views: SecondaryMap::new(),
         destinations: FxHashMap::default(),
         escaping: FxHashSet::default(),
+        facts: Facts::default(),
         frame_bytes: 0,
         allocations: 0,
         parallel_depth: 0,
@@ -83,6 +84,7 @@ struct Lowering<'f> {
     destinations: FxHashMap<Value, Destination>,
     /// The roots of arrays that outlive the iteration or call that makes them, and so cannot be on the stack.
     escaping: FxHashSet<Value>,
+    facts: Facts,
     frame_bytes: u32,
     /// How often the region has been drawn on and not yet released.
     allocations: usize,

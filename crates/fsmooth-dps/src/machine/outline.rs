@@ -13,7 +13,7 @@ pub fn vectorise_program(program: &mut Program, level: CpuLevel) {
     let effects = Effects::of_program(program);
     for id in program.callees_first() {
         let mut function = std::mem::take(&mut program.functions[id]);
-        if level.is_wide() && function.body.stmts.iter().any(has_call) {
+        if level.is_wide() && function.body.stmts.iter().any(Stmt::has_call) {
             let mut body = std::mem::take(&mut function.body);
             Outliner { program, parent: &function, effects: &effects, level }.block(&mut body);
             function.body = body;
@@ -37,7 +37,7 @@ struct Outliner<'a> {
 impl Outliner<'_> {
     fn block(&mut self, block: &mut Block) {
         for stmt in &mut block.stmts {
-            if !stmt.is_loop() || has_call(stmt) {
+            if !stmt.is_loop() || stmt.has_call() {
                 stmt.blocks.iter_mut().for_each(|inner| self.block(inner));
             } else if let Some((nest, args)) = self.nest(stmt) {
                 (stmt.op, stmt.args, stmt.blocks) = (Op::Call(nest), args, Vec::new());
@@ -71,8 +71,4 @@ impl Outliner<'_> {
 fn computes(function: &Function) -> bool {
     let is_float = |stmt: &Stmt| stmt.results.iter().any(|&result| function.values.scalar(result).is_float());
     function.body.any(&mut |stmt| stmt.is_loop() && stmt.any(&mut { is_float }))
-}
-
-fn has_call(stmt: &Stmt) -> bool {
-    stmt.any(&mut |inner| matches!(inner.op, Op::Call(_)))
 }

@@ -140,6 +140,11 @@ impl Builder {
         }
     }
 
+    /// Sets the next value of each piece of state. An extent's own has the last word over its array's type.
+    pub fn set_state(&mut self, open: &mut OpenLoop, state: &[Carried], nexts: &[Value]) {
+        state.iter().zip(nexts).rev().for_each(|(&carried, &next)| self.set_next(open, carried, next));
+    }
+
     /// Closes a `While`, which runs again if the condition holds, and gives its final state.
     pub fn close_while(&mut self, open: OpenLoop, again: Value) -> Values {
         let mut body = Block { params: open.params.clone(), ..self.close(&open.nexts) };
@@ -160,12 +165,6 @@ impl Builder {
         let args = [first, last].iter().chain(&open.inits).copied().collect();
         self.push(op, args, vec![outputs.body], outputs.results);
         LoopResults { state, gathered }
-    }
-
-    /// Closes a loop from [`open_counted`](Self::open_counted) that makes one array of each value.
-    pub fn close_build(&mut self, open: OpenLoop, count: Value, rows: &[Value]) -> LoopResults {
-        let stacks: Vec<_> = rows.iter().map(|&row| Gathered::Stack { row, count }).collect();
-        self.close_for(open, &stacks)
     }
 
     fn final_state(&mut self, open: &OpenLoop) -> Values {

@@ -57,17 +57,22 @@ impl Hoister<'_> {
         if block.always_fails(self.values) {
             allowed = Effect::Pure;
         }
+        // Checks that were hoisted from the next loop, and that stay, still guard it.
+        let mut guards_loop = false;
         for mut stmt in std::mem::take(&mut block.stmts) {
+            let limit = if guards_loop { Effect::Pure } else { allowed };
+            guards_loop &= !stmt.is_loop();
             let effect = self.effects.of(self.values, &stmt);
             // These cost no more to make than to copy, which is what an iteration that keeps or writes one would do.
             let is_fill = stmt.is_build() && stmt.blocks[0].stmts.is_empty();
-            let stays = effect > allowed || is_fill || matches!(stmt.op, Op::Blank | Op::Absent);
+            let stays = effect > limit || is_fill || matches!(stmt.op, Op::Blank | Op::Absent);
             if !stays && !stmt.uses_any(self.values, |value| varying.contains(&value)) {
                 lifted.push(stmt);
                 continue;
             }
             if stmt.op == Op::If && !varying.contains(&stmt.args[0]) {
-                lifted.extend(self.lift_from_branch(&mut stmt, varying, allowed));
+                lifted.extend(self.lift_from_branch(&mut stmt, varying, limit));
+                guards_loop |= stmt.any(&mut |inner| matches!(inner.op, Op::Check(_)));
             }
             if establishes_facts(self.values, &stmt) {
                 allowed = Effect::Pure;

@@ -5,16 +5,18 @@ mod constraint;
 mod hoist;
 mod narrow;
 mod reductions;
+mod run_ahead;
 mod split;
 mod tabulate;
 
-use fsmooth_ir::{Op, Stmt, Value, ValueTable};
+use fsmooth_ir::{BinaryOp, Op, Stmt, UnaryOp, Value, ValueTable};
 use rustc_hash::FxHashMap;
 
 pub use check_once::check_once;
 pub use hoist::hoist;
 pub use narrow::narrow;
 pub use reductions::find_reductions;
+pub use run_ahead::run_ahead;
 pub use split::split_at_borders;
 pub use tabulate::tabulate;
 
@@ -57,4 +59,14 @@ fn evaluate_at(rewriter: &mut Rewriter, definitions: &Definitions, value: Value,
     let Some((op, args)) = definitions.operation(definitions.unchecked(value)) else { return at };
     let args: Vec<_> = args.iter().map(|&arg| evaluate_at(rewriter, definitions, arg, index, at)).collect();
     rewriter.builder().emit(op.clone(), &args)
+}
+
+/// Roughly how many simple operations a statement takes, not counting those in its blocks.
+fn cost(stmt: &Stmt) -> usize {
+    match stmt.op {
+        Op::For(_) | Op::While | Op::Call(_) | Op::Foreign(_) | Op::Unary(UnaryOp::Sqrt) => 12,
+        Op::Binary(BinaryOp::Div | BinaryOp::Rem) => 6,
+        Op::Index | Op::Slice | Op::Reshape | Op::Bound | Op::Check(_) => 0,
+        _ => 1,
+    }
 }

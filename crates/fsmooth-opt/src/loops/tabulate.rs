@@ -12,10 +12,10 @@
 //! in the same way, so it is never larger than the program's own data.
 
 use fsmooth_ir::{BinaryOp, Block, Effect, Effects, Function, Gather, Loop, Op, RemarkKind, Scalar, Stmt, Type};
-use fsmooth_ir::{UnaryOp, Value, ValueTable, Values};
+use fsmooth_ir::{Value, ValueTable, Values};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{establishes_facts, rename};
+use super::{cost, establishes_facts, rename};
 use crate::Context;
 
 /// The least cost, in simple operations, that is worth a load from a table.
@@ -202,14 +202,5 @@ impl Tabulator<'_, '_> {
             }
         }
         chosen
-    }
-}
-
-fn cost(stmt: &Stmt) -> usize {
-    match stmt.op {
-        Op::For(_) | Op::While | Op::Call(_) | Op::Foreign(_) | Op::Unary(UnaryOp::Sqrt) => WORTH_A_TABLE,
-        Op::Binary(BinaryOp::Div | BinaryOp::Rem) => WORTH_A_TABLE / 2,
-        Op::Index | Op::Slice | Op::Reshape | Op::Bound | Op::Check(_) => 0,
-        _ => 1,
     }
 }

@@ -148,6 +148,11 @@ impl Facts {
         self.is_non_negative(builder, index) && self.is_ordered(builder, index, extent, 1)
     }
 
+    /// A constant that an `I32` never exceeds.
+    pub fn greatest(&mut self, builder: &Builder, value: Value) -> i64 {
+        self.intervals.of(builder, value).high as i64
+    }
+
     /// Whether the addition, subtraction or multiplication that defines the value is certain not to wrap, here or elsewhere.
     pub fn never_wraps(&mut self, builder: &Builder, value: Value) -> bool {
         self.intervals.never_wraps(builder, value)
