@@ -1,7 +1,7 @@
 //! `fsc FILE… --emit KIND`: compiles functions to be called from C or a whole program, or shows a stage on the way.
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, absolute};
 
 use clap::CommandFactory;
 use clap::error::ErrorKind;
@@ -13,6 +13,7 @@ use itertools::Itertools;
 use super::arguments::{Arguments, Compile, Emit, Target};
 use super::output::{self, Mode};
 use super::toolchain::{self, Input, Product};
+use crate::load::identity;
 use crate::{Error, Session, lower, lower_for_c, optimise, pass_destinations, report};
 
 pub fn emit(session: &mut Session, options: &Compile) -> Result<(), Error> {
@@ -133,7 +134,7 @@ fn write(session: &Session, options: &Compile, built: Built, extension: &str) ->
         files.push((path.with_extension("h"), header(&built.program, &module_name(options)).into(), Mode::Data));
     }
     files.extend(options.depfile.clone().map(|depfile| (depfile, make_rule(session, &path).into(), Mode::Data)));
-    if let Some(shared) = files.iter().map(|(path, ..)| path).duplicates().next() {
+    if let Some((shared, ..)) = files.iter().duplicates_by(|(path, ..)| absolute(identity(path)).ok()).next() {
         let cause = io::Error::other("two of the outputs would go there; choose another path");
         return Err(Error::File { action: "write", path: shared.clone(), cause });
     }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::{FSC, Folder, block_of, in_package, output_of};
+use crate::{FSC, Folder, block_of, in_package, outcome_of, output_of};
 
 fn configure(folder: &Folder, project: &Path) {
     output_of(folder.command("cmake").arg("-S").arg(project).args(["-B", "build", &format!("-DFSC_EXECUTABLE={FSC}")]));
@@ -57,4 +57,13 @@ fn a_target_is_rebuilt_when_a_loaded_file_changes() {
         assert_eq!(folder.run("./build/app"), expected);
     }
     assert!(!folder.run("cmake --build build").contains("Compiling F~"));
+}
+
+#[test]
+fn a_depfile_replaces_no_other_output() {
+    let folder = Folder::new();
+    folder.write("kernel.fs", "let f (x: int) = x");
+    let (status, _, message) = outcome_of(folder.command(FSC).args(["kernel.fs", "--depfile", "./kernel.h"]));
+    assert!(status == Some(1) && message.contains("two of the outputs"), "{message}");
+    assert!(!folder.path("kernel.o").exists() && !folder.path("kernel.h").exists());
 }
