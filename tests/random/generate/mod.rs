@@ -8,6 +8,7 @@
 
 mod arrays;
 mod control;
+mod kernels;
 mod scalars;
 mod statements;
 
@@ -107,6 +108,7 @@ impl Generator<'_> {
     fn compound(&mut self, ty: Type, place: Place) -> Code {
         self.budget = self.budget.saturating_sub(1);
         let rules = match ty.rank {
+            _ if place.loops == 0 && self.chance(8 + 8 * ty.rank) => kernels::RULES[ty.rank],
             _ if self.chance(30) => control::RULES,
             0 => scalars::RULES,
             1 => arrays::VECTOR_RULES,
