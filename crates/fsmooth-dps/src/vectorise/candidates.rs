@@ -39,7 +39,7 @@ pub struct Layout {
 pub enum Tail {
     /// Every block is masked, which costs next to nothing at the outer level of a nest.
     Masked,
-    /// Single vectors follow the whole blocks, the last of them masked.
+    /// Single vectors follow the whole blocks, the last of them masked or overlapping.
     Vectors,
     /// Scalar code follows, since narrow processors have no masked loads.
     Scalar,
@@ -91,7 +91,7 @@ impl Layout {
         let by_size = match (is_nest, variance.varying_stmts) {
             _ if is_minor => 1,
             // Every object carries this level, and few processors need it.
-            (false, ..=100) | (true, ..=500) if level == CpuLevel::Baseline => 2,
+            (false, ..=100) if level == CpuLevel::Baseline => 2,
             (false, ..=20) | (true, ..=200) => 4,
             (false, ..=100) | (true, ..=500) => 2,
             _ => 1,

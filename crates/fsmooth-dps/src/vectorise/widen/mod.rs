@@ -55,6 +55,16 @@ pub fn lane_numbers(builder: &mut Builder, lanes: u8) -> Value {
 
 type Parts = Values;
 
+/// How a loop over blocks keeps within the range. The positions are `I64`.
+#[derive(Clone, Copy)]
+enum Edge {
+    /// Every block is within it.
+    Whole,
+    MaskedAfter(Value),
+    /// No block starts after this position.
+    PulledBackTo(Value),
+}
+
 struct Widener<'a, 'f> {
     /// Renames the uniform values.
     rewriter: &'a mut Rewriter<'f>,
@@ -83,18 +93,23 @@ impl<'f> Widener<'_, 'f> {
         let [start, end] = [fresh[0], fresh[1]].map(|index| self.builder().convert(Scalar::I64, index));
         let (mut next, mut totals) = (start, self.start_totals(each));
         let mut lanes = vec![Parts::new(); totals.len()];
-        if self.layout.tail != Tail::Masked {
+        let tail = self.layout.tail;
+        if tail == Tail::Scalar || tail == Tail::Vectors && self.layout.copies > 1 {
             next = self.whole_blocks(each, next, end, &mut totals);
         }
-        if self.layout.tail == Tail::Vectors && self.layout.copies > 1 {
+        let may_overlap = tail == Tail::Vectors && each.order() == Some(Order::Repeatable);
+        if tail == Tail::Vectors {
             lanes.clone_from(&totals);
             self.narrow_totals(&mut totals);
-            next = self.whole_blocks(each, next, end, &mut totals);
+            next = if may_overlap { next } else { self.whole_blocks(each, next, end, &mut totals) };
         }
         let mut has_rest = self.builder().compare(CompareOp::Le, next, end);
-        if self.layout.tail != Tail::Scalar {
-            totals = self
-                .if_else(has_rest, each.state(), &totals, |this| this.masked_blocks(each, [start, next, end], &totals));
+        if tail != Tail::Scalar {
+            totals = self.if_else(has_rest, each.state(), &totals, |this| match tail {
+                _ if may_overlap => this.overlapping_blocks(each, [start, next, end]),
+                Tail::Masked => this.blocks(each, [next, end], Edge::MaskedAfter(end), &totals).0,
+                _ => this.blocks(each, [next, next], Edge::MaskedAfter(end), &totals).0,
+            });
             has_rest = self.builder().intern(false);
         }
         lanes.iter_mut().zip(&totals).for_each(|(lanes, total)| lanes.extend_from_slice(total));
@@ -121,7 +136,7 @@ impl<'f> Widener<'_, 'f> {
         }
         let skipped = totals.iter().flatten().copied().chain([next]).collect();
         builder.open();
-        let (state, after) = self.blocks(each, [next, last], None, totals);
+        let (state, after) = self.blocks(each, [next, last], Edge::Whole, totals);
         let ran = self.builder().close(&state.iter().flatten().copied().chain([after]).collect::<Values>());
         let mut results =
             self.builder().branch(fills_one, ran, Block { yields: skipped, ..Block::default() }).into_iter();
@@ -129,33 +144,32 @@ impl<'f> Widener<'_, 'f> {
         results.next().expect("the position comes last")
     }
 
-    /// Runs the iterations from `next` to `end`, of which there are some. After whole blocks, that takes one more.
-    fn masked_blocks(&mut self, each: &'f Stmt, [start, mut next, end]: [Value; 3], totals: &[Parts]) -> Vec<Parts> {
-        if self.layout.tail == Tail::Masked {
-            return self.blocks(each, [next, end], Some(end), totals).0;
-        }
-        // A vector that ends where the array does is faster than one that reaches past it.
-        if each.order() == Some(Order::Repeatable) {
-            let flush = self.rewriter.builder.binary_with(BinaryOp::Sub, end, self.layout.block() - 1);
-            next = self.builder().binary(BinaryOp::Max, flush, start);
-        }
-        self.blocks(each, [next, next], Some(end), totals).0
+    /// Runs the iterations from `next` to `end`, and again some from `start` on so that the last vector is full. That
+    /// is faster than a mask, which only a loop shorter than one vector still needs.
+    fn overlapping_blocks(&mut self, each: &'f Stmt, [start, next, end]: [Value; 3]) -> Vec<Parts> {
+        let flush = self.rewriter.builder.binary_with(BinaryOp::Sub, end, self.layout.block() - 1);
+        let is_long = self.builder().compare(CompareOp::Le, start, flush);
+        let is_short = self.builder().not(is_long);
+        self.if_else(is_long, &[], &[], |this| this.blocks(each, [next, end], Edge::PulledBackTo(flush), &[]).0);
+        self.if_else(is_short, &[], &[], |this| this.blocks(each, [start, start], Edge::MaskedAfter(end), &[]).0)
     }
 
-    /// A loop over the blocks that start in a range of positions. Any iterations after `end` are masked.
+    /// A loop over the blocks that start in a range of positions.
     /// Gives the totals, and the position after the last block.
-    fn blocks(
-        &mut self,
-        each: &'f Stmt,
-        range: [Value; 2],
-        end: Option<Value>,
-        totals: &[Parts],
-    ) -> (Vec<Parts>, Value) {
+    fn blocks(&mut self, each: &'f Stmt, range: [Value; 2], edge: Edge, totals: &[Parts]) -> (Vec<Parts>, Value) {
         let (body, [first, last]) =
             (&each.blocks[0], range.map(|position| self.builder().convert(Scalar::I32, position)));
         let (mut open, index) = self.builder().open_for(first, last);
         open.order = Order::Blocks(self.layout.block() as u8);
-        let (start, one) = (if first == last { first } else { index }, self.builder().intern(1));
+        let (builder, index) = (self.builder(), if first == last { first } else { index });
+        let (here, one) = (builder.convert(Scalar::I64, index), builder.intern(1));
+        let start = if let Edge::PulledBackTo(latest) = edge {
+            let latest = builder.convert(Scalar::I32, latest);
+            builder.binary(BinaryOp::Min, index, latest)
+        } else {
+            index
+        };
+        let end = if let Edge::MaskedAfter(end) = edge { Some(end) } else { None };
 
         let (offsets, starts) = (self.lane_offsets(), self.splat(start));
         let indices = self.binary(BinaryOp::Add, &starts, &offsets);
@@ -173,7 +187,7 @@ impl<'f> Widener<'_, 'f> {
         self.iteration(body);
         self.advance(&mut open, &state, &body.yields, end.is_some());
         let (size, builder) = (self.layout.block(), &mut self.rewriter.builder);
-        let (position, here) = (builder.carry(&mut open, range[0]), builder.convert(Scalar::I64, start));
+        let position = builder.carry(&mut open, range[0]);
         let after = builder.binary_with(BinaryOp::Add, here, size);
         builder.set_next(&mut open, position, after);
         let finals = builder.close_for(open, &[]).state;
