@@ -6,13 +6,17 @@
 
 #include "edges.h"
 
+#ifndef GUARD_ACCESS
+#define GUARD_ACCESS PROT_NONE
+#endif
+
 enum { ROOM = 1 << 16, GUARD = 1 << 16, LONGEST = 70, WIDEST = 19 };
 
 static char *rooms[2];
 static int at_end;
 
 static char *guarded_room(void) {
-    char *pages = mmap(NULL, ROOM + 2 * GUARD, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    char *pages = mmap(NULL, ROOM + 2 * GUARD, GUARD_ACCESS, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     assert(pages != MAP_FAILED && mprotect(pages + GUARD, ROOM, PROT_READ | PROT_WRITE) == 0);
     return pages + GUARD;
 }

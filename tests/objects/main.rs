@@ -23,7 +23,9 @@ fn older_processors_meet_no_illegal_instruction() {
         return eprintln!("skipped: qemu-x86_64 is not installed");
     }
     for (cpu, level) in [("Opteron_G1", 1), ("Nehalem", 2), ("Haswell", 3)] {
-        let output = link::run_under(&["qemu-x86_64", "-cpu", cpu], KERNELS, &[], &HOST);
+        // QEMU 7.2 faults on the masked lanes of an AVX2 load, which no processor does. The test above covers those.
+        let host = [HOST[0], "-DGUARD_ACCESS=PROT_READ"];
+        let output = link::run_under(&["qemu-x86_64", "-cpu", cpu], KERNELS, &[], &host);
         assert_eq!(output, format!("safe up to level {level}\n"), "{cpu}");
     }
 }

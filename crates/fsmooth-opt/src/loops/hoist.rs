@@ -140,6 +140,9 @@ impl Hoister<'_> {
     /// An `If` that defines all that the statements did, and runs them when the condition is as given.
     fn branch(&mut self, condition: Value, holds: bool, mut stmts: Vec<Stmt>, origin: Origin) -> Stmt {
         let results: Values = stmts.iter().flat_map(|stmt| stmt.results.iter().copied()).collect();
+        // An index stands in for itself, so that no choice is left once its check has gone.
+        let bounds = stmts.iter().filter(|stmt| stmt.op == Op::Bound && !results.contains(&stmt.args[0]));
+        let indices: FxHashMap<_, _> = bounds.map(|bound| (bound.results[0], bound.args[0])).collect();
         let mut names = FxHashMap::default();
         rename(self.values, &mut stmts, &mut names);
         let taken =
@@ -152,7 +155,9 @@ impl Hoister<'_> {
                 .ty(result)
                 .map_extents(|extent| if names.contains_key(&extent) { zero } else { extent })
             {
-                Type::Scalar(scalar) => self.values.intern(Constant::zero(scalar)),
+                Type::Scalar(scalar) => {
+                    indices.get(&result).copied().unwrap_or_else(|| self.values.intern(Constant::zero(scalar)))
+                }
                 ty => {
                     let absent = self.values.fresh(ty.clone());
                     skipped.stmts.push(Stmt::simple(absent, Op::Absent, ty.shape(), origin));
