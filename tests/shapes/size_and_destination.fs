@@ -25,3 +25,7 @@ let rows (m: float[][]) (v: float[]) = m |> Array.map (fun row -> padded row v)
 let everyNth (v: float[]) step = Array.init (v.Length / step) (fun i -> v[i * step])
 
 let thinnedTotal v step = Array.sum (everyNth v step)
+
+// One temporary is gone before the next is made.
+// shape oneAfterAnother: allocations 2, releases 2
+let oneAfterAnother a b = sqnorm (padded a b) + Array.max (padded b a)

@@ -45,6 +45,7 @@ pub enum Op {
     Bound,
     /// `[condition, operands…]`: fails unless the condition holds. It has at most two operands, both integers.
     Check(Arc<Failure>),
+    /// At the memory stage, an array of bytes is passed as its address and its length.
     Foreign(Foreign),
 
     // Arrays.

@@ -92,9 +92,14 @@ impl Lowering<'_> {
         Mark { top: state[0], limit: state[1], allocations: self.allocations }
     }
 
+    pub(super) fn has_allocated_since(&self, mark: &Mark) -> bool {
+        self.allocations > mark.allocations
+    }
+
     /// Frees what has been allocated since the mark, if there is anything.
     pub(super) fn release(&mut self, mark: &Mark) {
-        if std::mem::replace(&mut self.allocations, mark.allocations) > mark.allocations {
+        if self.has_allocated_since(mark) {
+            self.allocations = mark.allocations;
             self.builder().perform(Op::Release, &[mark.top, mark.limit]);
         }
     }

@@ -13,6 +13,7 @@
 //! each function and each iteration of a loop releases.
 
 mod independence;
+mod lifetimes;
 mod literals;
 mod loops;
 mod memory;
@@ -175,7 +176,11 @@ impl<'f> Lowering<'f> {
             }
         }
         let origin = self.builder().origin;
-        self.stmts(&block.stmts);
+        if std::ptr::eq(block, &self.rewriter.source.body) {
+            self.stmts_with_releases(block);
+        } else {
+            self.stmts(&block.stmts);
+        }
         self.builder().origin = origin;
         for (array, destination) in wanted() {
             self.deliver(array, destination);
