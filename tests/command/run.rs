@@ -62,3 +62,15 @@ fn a_wrong_command_line_has_status_2() {
         assert_eq!(project.fsc(line).status, Some(2), "{line}");
     }
 }
+
+#[test]
+#[cfg(target_arch = "x86_64")]
+fn sse_code_compares_vectors_at_unaligned_addresses() {
+    let source = "[<DontInline>]
+let above (v: float[]) = Array.init (v.Length - 1) (fun i -> if float i <= v[i + 1] then 1.0 else 0.0)
+[<DontInline>]
+let below (v: float[]) = Array.init (v.Length - 1) (fun i -> if float i >= v[i + 1] then 1.0 else 0.0)
+let v = Array.create 41 9.5
+printfn \"%.0f %.0f\" (Array.sum (above v)) (Array.sum (below v))";
+    assert_eq!(Project::new(&[("a.fs", source)]).fsc("run --cpu x86-64-v2 a.fs").stdout, "10 30\n");
+}

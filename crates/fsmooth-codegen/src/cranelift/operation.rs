@@ -150,7 +150,7 @@ impl Translator<'_> {
             // Only with "less than" does the selection become one instruction.
             BinaryOp::Least | BinaryOp::Greatest => {
                 let (low, high) = if op == BinaryOp::Least { (x, y) } else { (y, x) };
-                let takes_x = ins.fcmp(FloatCC::LessThan, low, high);
+                let takes_x = self.compare_floats(FloatCC::LessThan, low, high);
                 if ty.is_vector() {
                     self.vector(Op::Blend, &[takes_x, x, y], ty)
                 } else {
@@ -171,7 +171,7 @@ impl Translator<'_> {
             CompareOp::Le => (FloatCC::LessThanOrEqual, IntCC::SignedLessThanOrEqual, IntCC::UnsignedLessThanOrEqual),
         };
         match sign {
-            _ if is_float => self.cursor.ins().fcmp(float, x, y),
+            _ if is_float => self.compare_floats(float, x, y),
             Sign::Signed => self.cursor.ins().icmp(signed, x, y),
             Sign::Unsigned => self.cursor.ins().icmp(unsigned, x, y),
         }
@@ -224,6 +224,20 @@ impl Translator<'_> {
         let bytes = self.reinterpret(types::I8X16, x);
         let shuffled = self.cursor.ins().shuffle(bytes, bytes, order);
         self.reinterpret(to, shuffled)
+    }
+
+    /// Cranelift folds a load into SSE's `cmpps` and `cmppd` although they fault on an unaligned address. A bitcast,
+    /// which costs no instruction, keeps the load apart.
+    fn compare_floats(&mut self, condition: FloatCC, x: clif::Value, y: clif::Value) -> clif::Value {
+        let ty = self.cursor.func.dfg.value_type(x);
+        let [x, y] = [x, y].map(|side| {
+            if !ty.is_vector() {
+                return side;
+            }
+            let bits = self.reinterpret(ty.as_int(), side);
+            self.reinterpret(ty, bits)
+        });
+        self.cursor.ins().fcmp(condition, x, y)
     }
 
     fn reinterpret(&mut self, to: clif::Type, x: clif::Value) -> clif::Value {
