@@ -64,10 +64,6 @@ impl Program {
         self.callees(group[0]).iter().any(|callee| group.contains(callee))
     }
 
-    pub fn remark(&mut self, origin: Origin, kind: RemarkKind) {
-        self.remarks.push(Remark { origin, kind });
-    }
-
     /// The function of each call in a function.
     pub fn callees(&self, caller: FuncId) -> Vec<FuncId> {
         let mut callees = Vec::new();
